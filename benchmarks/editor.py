@@ -14,9 +14,9 @@ import numpy as np
 import soundfile
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.installation import Installation, wait_for
 from clustering.formats import format_labels
 from clustering.timeline import Diarization, Turn, speaker_name
+from tests.harness.installation import Installation, wait_for
 
 SECONDS, TURNS, SPEAKERS, RUNS = 4 * 3600, 5000, 8, 4
 SAMPLE_RATE = 8000

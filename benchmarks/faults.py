@@ -22,8 +22,8 @@ import requests
 import soundfile
 
 import clustering
-from benchmarks.installation import SAMPLE_MEETING, Client, Installation, wait_for
-from benchmarks.services import Redis, postgresql
+from tests.harness.installation import SAMPLE_MEETING, Client, Installation, wait_for
+from tests.harness.services import Redis, postgresql
 
 JOBS = 40
 METHOD = "hmm"  # slow enough to be caught at work, and needs no download

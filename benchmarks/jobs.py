@@ -12,9 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.installation import Client, Installation, wait_for
 from benchmarks.measuring import DIARIZE, cost_of, print_table
 from clustering.methods.registry import DEFAULT_METHOD, METHODS
+from tests.harness.installation import Client, Installation, wait_for
 
 REPEATS = 5
 BATCH = 12

@@ -13,12 +13,13 @@ from django.test import Client
 from clustering.methods.registry import METHODS
 from clustering.scoring import compare
 from clustering.timeline import Diarization, Turn
+from diarize_web.jobs.models import Preparation, State
 from diarize_web.recordings.intake import new_recording
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.recordings.preparation import prepare
 from diarize_web.recordings.storage import store
 from diarize_web.recordings.turns import encode_turns
-from diarize_web.runs.models import Preparation, Run, Score, State, stored_labels
+from diarize_web.runs.models import Run, Score, stored_labels
 from diarize_web.teams.accounts import create_account
 from diarize_web.teams.models import User
 

@@ -18,7 +18,7 @@ import django
 import requests
 from playwright.sync_api import sync_playwright
 
-from benchmarks.installation import Installation, wait_for
+from tests.harness.installation import Installation, wait_for
 
 REPEATS = 7
 PEOPLE = 50

@@ -26,8 +26,10 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *os.environ.get("DIARIZE_HOS
 INSTALLED_APPS = [
     "diarize_web.teams",
     "diarize_web.recordings",
+    "diarize_web.jobs",
     "diarize_web.runs",
     "diarize_web.review",
+    "diarize_web.operations",
     "diarize_web.pages",
     "django.contrib.auth",
     "django.contrib.contenttypes",

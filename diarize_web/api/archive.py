@@ -13,12 +13,13 @@ from clustering.timeline import Diarization
 from clustering.transcripts import format_transcript
 from diarize_web.api.downloads import ExportOptions, labels_content, stem_for
 from diarize_web.api.recordings import RecordingOut, describe_recordings, in_full
+from diarize_web.jobs.models import State
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Conflict, Refusal
 from diarize_web.review import transcripts
 from diarize_web.review.export import review_record
 from diarize_web.review.labels import current_labels
-from diarize_web.runs.models import IMPORTED, Run, State
+from diarize_web.runs.models import IMPORTED, Run
 from diarize_web.runs.results import Results, System
 from diarize_web.teams.models import Project, User
 

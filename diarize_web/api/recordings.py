@@ -16,6 +16,7 @@ from diarize_web.api.base import ApiRequest, Body, Page, Paging, check_form, pag
 from diarize_web.api.projects import project_called
 from diarize_web.api.references import ReferenceOptions, ReferenceOut
 from diarize_web.api.runs import Collar, RunOut, describe_runs, listed
+from diarize_web.jobs.models import State
 from diarize_web.recordings import deletion, uploads
 from diarize_web.recordings.access import get_recording
 from diarize_web.recordings.changes import rename_recording
@@ -24,7 +25,7 @@ from diarize_web.recordings.models import Recording, Reference
 from diarize_web.review.models import ReviewState
 from diarize_web.review.workflow import with_review
 from diarize_web.runs.lifecycle import choose_channels
-from diarize_web.runs.models import Run, State
+from diarize_web.runs.models import Run
 from diarize_web.runs.uploads import ReferenceRefused, upload_recording
 from diarize_web.teams.projects import parse_methods
 

@@ -15,11 +15,12 @@ from clustering.scoring import Scores
 from clustering.scoring.comparison import MAX_COLLAR_SECONDS
 from diarize_web.api.base import ApiRequest, Body, Page, Paging, check_form, page_of
 from diarize_web.api.downloads import ExportOptions, labels_download
+from diarize_web.jobs.models import State
 from diarize_web.recordings.access import get_recording, get_recordings
 from diarize_web.refusals import Invalid
 from diarize_web.runs import imports, lifecycle
 from diarize_web.runs.access import get_run
-from diarize_web.runs.models import Run, State
+from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import finished_run
 from diarize_web.runs.scores import scores_of
 from diarize_web.teams.access import get_project, require_role

@@ -7,13 +7,14 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from diarize_web.jobs.models import State
 from diarize_web.pages.lanes import speaker_slots
 from diarize_web.pages.request import PageRequest
 from diarize_web.recordings.access import get_audible_recording
 from diarize_web.recordings.models import Recording
 from diarize_web.review.labels import Labels, find_labels, open_pass, revision_lanes
 from diarize_web.review.models import PassState, Review
-from diarize_web.runs.models import Run, State
+from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import rank
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Role

@@ -6,7 +6,7 @@ from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from diarize_web.runs.workers import any_worker_alive
+from diarize_web.jobs.leases import any_worker_alive
 
 logger = logging.getLogger(__name__)
 

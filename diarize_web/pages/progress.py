@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from diarize_web.runs.models import Job, State
+from diarize_web.jobs.models import Job, State
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ from django.shortcuts import redirect, render
 
 from clustering.formats import WRITABLE
 from clustering.methods.registry import DEFAULT_METHOD
+from diarize_web.jobs.leases import any_worker_alive
+from diarize_web.jobs.models import Preparation, State
 from diarize_web.pages.explanations import picture_of
 from diarize_web.pages.lanes import Lane, line_up
 from diarize_web.pages.method_choices import changed_options, method_choices
@@ -21,9 +23,8 @@ from diarize_web.refusals import Conflict, NotFound
 from diarize_web.review.labels import current_labels, revision_lanes
 from diarize_web.review.transcripts import has_transcript
 from diarize_web.runs.access import get_run
-from diarize_web.runs.models import Preparation, Run, State
+from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import rank
-from diarize_web.runs.workers import any_worker_alive
 from diarize_web.teams.access import has_role
 from diarize_web.teams.models import Role, User
 

@@ -13,6 +13,8 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from clustering.methods.registry import METHODS
+from diarize_web.jobs.leases import any_worker_alive
+from diarize_web.jobs.models import RETRIABLE, UNFINISHED, State
 from diarize_web.pages.forms import cleaned
 from diarize_web.pages.progress import Progress, progress_of
 from diarize_web.pages.refusals import back
@@ -21,10 +23,9 @@ from diarize_web.recordings.models import Recording, Reference
 from diarize_web.review.models import ReviewState
 from diarize_web.review.workflow import assign_by_name, reviewers_of, with_review
 from diarize_web.runs.lifecycle import start_runs
-from diarize_web.runs.models import RETRIABLE, UNFINISHED, Run, State
+from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import best_of
 from diarize_web.runs.scores import scores_of
-from diarize_web.runs.workers import any_worker_alive
 from diarize_web.teams.access import get_project, has_role, require_role
 from diarize_web.teams.models import Project, Role
 

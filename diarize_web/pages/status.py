@@ -3,8 +3,8 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from diarize_web.operations.status import status_for
 from diarize_web.pages.request import PageRequest
-from diarize_web.runs.status import status_for
 
 
 def status(request: PageRequest) -> HttpResponse:

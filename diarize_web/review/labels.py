@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from clustering.timeline import Diarization
+from diarize_web.jobs.models import State
 from diarize_web.recordings.access import get_audible_recording, get_recording
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.refusals import NotFound
 from diarize_web.review.models import BlindPass, PassState, Review, Revision
-from diarize_web.runs.models import Run, State
+from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import best_run, settled_run
 from diarize_web.teams.models import User
 

@@ -9,10 +9,11 @@ from django.db import models
 from django.db.models import Q
 
 from clustering.timeline import Diarization
+from diarize_web.jobs.models import Job
 from diarize_web.recordings.models import Recording
 from diarize_web.review.changes import describe
 from diarize_web.review.deltas import apply_delta
-from diarize_web.runs.models import Job, Run
+from diarize_web.runs.models import Run
 from diarize_web.teams.models import Project, User
 
 # Revisions and passes are only ever deleted with their recording, and this spares Django from loading them first.

@@ -9,6 +9,7 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
+from diarize_web.jobs.models import UNFINISHED, State
 from diarize_web.recordings.access import require_reviewer
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import NotFound
@@ -17,7 +18,6 @@ from diarize_web.review.matching import match_voices
 from diarize_web.review.models import Person, Review, Revision, VoiceJob, VoicePrint
 from diarize_web.review.revisions import require_head, save_revision
 from diarize_web.review.voices import learn_names, queue_prints
-from diarize_web.runs.models import UNFINISHED, State
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Project, Role, User
 

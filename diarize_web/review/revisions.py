@@ -12,6 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from clustering.timeline import Diarization
+from diarize_web.jobs.models import State
 from diarize_web.recordings.models import Recording
 from diarize_web.recordings.turns import encode_turns
 from diarize_web.refusals import Conflict, Invalid, NotFound
@@ -22,7 +23,6 @@ from diarize_web.review.labels import Labels, find_labels, open_pass
 from diarize_web.review.merge import merge
 from diarize_web.review.models import BlindPass, Kind, Review, ReviewState, Revision
 from diarize_web.review.validation import checked_turns
-from diarize_web.runs.models import State
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Role, User
 

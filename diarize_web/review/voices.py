@@ -12,14 +12,15 @@ from django.utils import timezone
 
 from clustering.scoring import compare
 from clustering.timeline import Diarization
+from diarize_web.jobs.models import UNFINISHED, State
+from diarize_web.jobs.queue import wake_a_worker
+from diarize_web.jobs.signals import job_finished
 from diarize_web.recordings.deletion import audio_deleted
 from diarize_web.recordings.models import Recording
 from diarize_web.recordings.turns import decode_turns
 from diarize_web.review.labels import latest_labels
 from diarize_web.review.models import Person, Review, Revision, VoiceJob, VoicePrint
-from diarize_web.runs.models import UNFINISHED, Run, State
-from diarize_web.runs.queue import wake_a_worker
-from diarize_web.runs.signals import run_finished
+from diarize_web.runs.models import Run
 from diarize_web.teams.models import Project, User
 
 PLACEHOLDER = re.compile(r"(s|spkr?|speaker|cluster|unknown)?[ _-]*(\d+|\b[a-z])?", re.IGNORECASE)
@@ -53,12 +54,12 @@ def _forget_voices(recording: Recording, **_: Any) -> None:
     recording.voice_prints.all().delete()
 
 
-@receiver(run_finished)
-def _follow_run(run: Run, **_: Any) -> None:
-    if run.recording.project.remembers_voices:
+@receiver(job_finished, sender=Run)
+def _follow_run(job: Run, **_: Any) -> None:
+    if job.recording.project.remembers_voices:
         with transaction.atomic():
-            Review.locked(run.recording)
-            _follow(run.recording, run.created_by)
+            Review.locked(job.recording)
+            _follow(job.recording, job.created_by)
 
 
 def queue_prints(user: User | None, recordings: Iterable[Recording]) -> None:
@@ -68,7 +69,7 @@ def queue_prints(user: User | None, recordings: Iterable[Recording]) -> None:
 
 def take_prints(job: VoiceJob, progress: Callable[[float], None]) -> dict[str, Any]:
     from clustering.methods.fused.voiceprints import voiceprints  # here, so that web processes load no network
-    from diarize_web.runs.work import audio_of
+    from diarize_web.jobs.sound import audio_of
 
     labels = latest_labels(job.recording).diarization
     vectors = voiceprints(audio_of(job.recording), labels)

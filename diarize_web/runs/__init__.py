@@ -1,1 +1,1 @@
-"""Diarization jobs and their scores, and the workers that carry them out."""
+"""Diarization runs, their scores, and a project's results."""

@@ -8,12 +8,13 @@ from django.utils import timezone
 
 from clustering.errors import DiarizeError
 from clustering.methods.registry import METHODS
+from diarize_web.jobs.models import State
+from diarize_web.jobs.signals import job_finished
 from diarize_web.recordings.access import require_reviewer
 from diarize_web.recordings.label_files import labels_for, match_labels
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Invalid, Refusal
-from diarize_web.runs.models import IMPORTED, Run, State, stored_labels
-from diarize_web.runs.signals import run_finished
+from diarize_web.runs.models import IMPORTED, Run, stored_labels
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Project, Role, User
 from diarize_web.teams.validation import clean_name
@@ -34,7 +35,7 @@ def import_run(user: User, recording: Recording, name: str, file: File, tiers: S
             finished_at=timezone.now(),
             **stored_labels(labels),
         )
-        run_finished.send(Run, run=run)
+        job_finished.send(Run, job=run)
     return run
 
 

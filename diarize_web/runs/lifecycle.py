@@ -8,20 +8,19 @@ from django.utils import timezone
 
 from clustering.errors import OptionError
 from clustering.methods.registry import method_named
+from diarize_web.jobs.models import AFRESH, RETRIABLE, UNFINISHED, Preparation, State
+from diarize_web.jobs.queue import wake_a_worker
 from diarize_web.recordings import changes
 from diarize_web.recordings.access import require_audio, require_reviewer
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Conflict, Invalid
-from diarize_web.runs.models import IMPORTED, RETRIABLE, UNFINISHED, Preparation, Run, State
-from diarize_web.runs.queue import wake_a_worker
+from diarize_web.runs.models import IMPORTED, Run
 from diarize_web.runs.ranking import BEST_FIRST
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Role, User
 from diarize_web.teams.projects import default_methods_of
 
 OptionValues = Mapping[str, Any]
-
-AFRESH = {"state": State.QUEUED, "progress": 0, "error": "", "interruptions": 0, "finished_at": None}
 
 
 def checked_options(method: str, options: OptionValues | None, on_reference_segments: bool = False) -> dict[str, Any]:

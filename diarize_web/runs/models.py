@@ -1,79 +1,22 @@
-"""Work for the workers, and what it produced. These rows are the truth; the broker only wakes workers up."""
+"""Each method's labels for a recording, and their scores."""
 
 from __future__ import annotations
 
-import uuid
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 from django.db import models
-from django.utils import timezone
 
 from clustering.methods.registry import METHODS
 from clustering.timeline import Diarization
 from clustering.version import __version__
+from diarize_web.jobs.models import Job
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.recordings.turns import decode_turns, encode_turns
 from diarize_web.teams.models import User
 
 IMPORTED = "imported"  # the method of a run whose labels came from another system
-
-
-class State(models.TextChoices):
-    QUEUED = "queued"
-    RUNNING = "running"
-    FINISHED = "finished"
-    FAILED = "failed"
-    CANCELLED = "cancelled"
-    NOT_APPLICABLE = "not_applicable", "Not applicable"
-
-
-UNFINISHED = (State.QUEUED, State.RUNNING)
-RETRIABLE = (State.FAILED, State.CANCELLED)
-
-
-class Job(models.Model):
-    """Workers take on the queued rows of every subclass.
-
-    `work` names a function of the job and a progress callback, which runs in a worker's child process. It returns
-    the fields to store with the finished job, or raises a `DiarizeError`.
-    """
-
-    work: ClassVar[str]
-
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    recording = models.ForeignKey(Recording, models.CASCADE, related_name="%(class)ss")
-    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
-    is_background = models.BooleanField(default=False, help_text="It waits for its owner's other jobs.")
-    progress = models.FloatField(default=0)
-    error = models.TextField(blank=True)
-    attempt = models.PositiveIntegerField(default=0, help_text="Raised by every claim, and never lowered.")
-    interruptions = models.PositiveIntegerField(default=0)
-    worker = models.CharField(max_length=300, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
-    started_at = models.DateTimeField(null=True, db_index=True)
-    heartbeat_at = models.DateTimeField(null=True)
-    finished_at = models.DateTimeField(null=True)
-
-    class Meta:
-        abstract = True
-
-    def __str__(self) -> str:
-        return f"{self._meta.verbose_name} {self.id}"
-
-    @property
-    def is_unfinished(self) -> bool:
-        return self.state in UNFINISHED
-
-
-class Preparation(Job):
-    """Making a recording's playback copy and waveform."""
-
-    work = "diarize_web.runs.work.prepare"
-
-    recording = models.OneToOneField(Recording, models.CASCADE, related_name="preparation")
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -161,19 +104,3 @@ class Score(models.Model):
 
     def __str__(self) -> str:
         return f"Scores of run {self.run_id}"
-
-
-class Worker(models.Model):
-    """A worker's latest sign of life."""
-
-    name = models.CharField(max_length=300, primary_key=True)
-    started_at = models.DateTimeField(default=timezone.now)
-    seen_at = models.DateTimeField()
-    networks = models.JSONField(default=list, help_text="The names of those whose files are on its machine.")
-    free_bytes = models.PositiveBigIntegerField(default=0, help_text="On the disk of its data folder.")
-
-    class Meta:
-        ordering = ["name"]
-
-    def __str__(self) -> str:
-        return self.name

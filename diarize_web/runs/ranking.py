@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from clustering.methods.registry import METHODS
+from diarize_web.jobs.models import State
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Conflict
-from diarize_web.runs.models import IMPORTED, Run, State
+from diarize_web.runs.models import IMPORTED, Run
 
 BEST_FIRST = [*METHODS, IMPORTED]
 

@@ -11,8 +11,9 @@ from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 
 from clustering.formats.delimited import write_rows
 from clustering.scoring import Scores
+from diarize_web.jobs.models import State
 from diarize_web.recordings.models import Recording, Reference
-from diarize_web.runs.models import Run, Score, State
+from diarize_web.runs.models import Run, Score
 from diarize_web.runs.ranking import BEST_FIRST
 from diarize_web.runs.scores import SUMS, scores_of
 from diarize_web.teams.models import Project, User

@@ -13,10 +13,11 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from clustering.scoring import Scores, compare
+from diarize_web.jobs.models import State
+from diarize_web.jobs.signals import job_finished
 from diarize_web.recordings.models import Reference
 from diarize_web.recordings.turns import decode_turns
-from diarize_web.runs.models import Run, Score, State
-from diarize_web.runs.signals import run_finished
+from diarize_web.runs.models import Run, Score
 
 USUAL_COLLARS_MS = (0, 250)  # stored ahead of time
 SUMS = [each.name for each in fields(Scores)]
@@ -63,9 +64,9 @@ def _store_usual(recording_id: UUID) -> None:
         scores_of(Run.objects.filter(recording=recording_id), collar_ms)
 
 
-@receiver(run_finished)
-def _score_new_run(run: Run, **kwargs: Any) -> None:
-    transaction.on_commit(partial(_store_usual, run.recording_id))
+@receiver(job_finished, sender=Run)
+def _score_new_run(job: Run, **kwargs: Any) -> None:
+    transaction.on_commit(partial(_store_usual, job.recording_id))
 
 
 @receiver(post_save, sender=Reference)

@@ -7,13 +7,14 @@ from django.core.files import File
 
 from clustering.errors import DiarizeError
 from clustering.methods.registry import METHODS
+from diarize_web.jobs.models import Preparation
+from diarize_web.jobs.queue import wake_a_worker
 from diarize_web.recordings.intake import new_recording
 from diarize_web.recordings.models import Recording
 from diarize_web.recordings.references import add_reference
 from diarize_web.refusals import Invalid, Refusal
 from diarize_web.runs.lifecycle import OptionValues, checked_options
-from diarize_web.runs.models import Preparation, Run
-from diarize_web.runs.queue import wake_a_worker
+from diarize_web.runs.models import Run
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Project, Role, User
 from diarize_web.teams.projects import default_methods_of, known_methods

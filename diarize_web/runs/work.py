@@ -1,35 +1,12 @@
-"""What each kind of job does, in a worker's child process."""
+"""What a run does, in a worker's child process."""
 
 from typing import Any
 
 import clustering
-from clustering.audio.sound import Audio
 from clustering.methods.registry import Progress
-from diarize_web.recordings import preparation
-from diarize_web.recordings.access import require_audio
-from diarize_web.recordings.models import Recording
+from diarize_web.jobs.sound import audio_of
 from diarize_web.refusals import Conflict
-from diarize_web.runs.models import Preparation, Run, State, stored_labels
-
-# The latest recording's sound, so that its jobs decode it once. The worker empties this when it falls idle.
-decoded: dict[str, Audio] = {}
-
-
-def audio_of(recording: Recording, progress: Progress | None = None) -> Audio:
-    require_audio(recording)
-    if failed := Preparation.objects.filter(recording=recording, state=State.FAILED).first():
-        raise Conflict(failed.error)  # what broke the decoder once is not fed to it again for each method
-    if _sound_key(recording) not in decoded:
-        decoded.clear()
-        decoded[_sound_key(recording)] = preparation.load(recording, progress)
-    return decoded[_sound_key(recording)]
-
-
-def prepare(job: Preparation, progress: Progress) -> dict[str, Any]:
-    decoded.clear()
-    if audio := preparation.prepare(job.recording, progress):
-        decoded[_sound_key(job.recording)] = audio
-    return {}
+from diarize_web.runs.models import Run, stored_labels
 
 
 def diarize(run: Run, progress: Progress) -> dict[str, Any]:
@@ -38,7 +15,3 @@ def diarize(run: Run, progress: Progress) -> dict[str, Any]:
     audio = audio_of(run.recording, lambda fraction: progress(0))
     segments = run.segments.diarization if run.segments else None
     return stored_labels(clustering.diarize(audio, run.method, segments, progress, **run.options))
-
-
-def _sound_key(recording: Recording) -> str:
-    return f"{recording.id} {recording.chosen_channels}"

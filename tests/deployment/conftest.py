@@ -3,8 +3,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from benchmarks import services
-from benchmarks.installation import PATIENCE_SECONDS
+from tests.harness import services
+from tests.harness.installation import PATIENCE_SECONDS
 
 
 @pytest.fixture(scope="session")

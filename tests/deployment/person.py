@@ -6,7 +6,7 @@ from urllib.parse import urljoin, urlsplit
 
 import requests
 
-from benchmarks.installation import PATIENCE_SECONDS
+from tests.harness.installation import PATIENCE_SECONDS
 
 
 class Person(requests.Session):

@@ -18,10 +18,10 @@ import psycopg
 import pytest
 import redis
 
-from benchmarks import services
-from benchmarks.installation import ROOT, wait_for
 from tests.deployment.person import Person, first_link
 from tests.fixtures.people import PASSWORD
+from tests.harness import services
+from tests.harness.installation import ROOT, wait_for
 
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 IMAGE_ENVIRONMENT = dict(pair.split("=") for pair in re.search(r"^ENV (.*)", DOCKERFILE, re.MULTILINE)[1].split())

@@ -7,9 +7,9 @@ import pytest
 import requests
 from oidc_provider_mock import run_server_in_thread
 
-from benchmarks.installation import Installation
 from tests.deployment.person import Person, first_link
 from tests.fixtures.people import PASSWORD
+from tests.harness.installation import Installation
 
 
 @pytest.fixture(scope="module")

@@ -10,10 +10,10 @@ import pytest
 import requests
 from requests.adapters import HTTPAdapter
 
-from benchmarks.installation import COMMAND, ROOT, Installation, wait_for
-from benchmarks.services import free_port
 from tests.deployment.person import Person, first_link
 from tests.fixtures.people import PASSWORD
+from tests.harness.installation import COMMAND, ROOT, Installation, wait_for
+from tests.harness.services import free_port
 
 HOST = "127.0.0.2"  # on loopback, but not a name that the server answers to by default
 TEMPORARY = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))

@@ -14,8 +14,8 @@ from botocore.exceptions import BotoCoreError, ClientError
 from django.core.management import call_command
 from tusclient.client import TusClient
 
-from benchmarks import services
-from benchmarks.installation import COMMAND, Installation, wait_for
+from tests.harness import services
+from tests.harness.installation import COMMAND, Installation, wait_for
 
 KEY, SECRET = "diarize", "only-for-tests"
 

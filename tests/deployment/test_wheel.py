@@ -9,7 +9,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from benchmarks.installation import ROOT
+from tests.harness.installation import ROOT
 
 PACKAGED = ("clustering", "diarize_web", "static", "templates")
 VISIT = """
@@ -40,7 +40,7 @@ def test_it_holds_every_template_script_weight_and_the_sample(wheel):
 def test_it_serves_pages_away_from_the_checkout(wheel, tmp_path):
     wheel.extractall(tmp_path / "site")
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "DIARIZE_DATA": str(tmp_path), "DATABASE_URL": ""}
-    code = f"from diarize_web.migrating import migrate; migrate(){VISIT}"
+    code = f"from diarize_web.operations.migrating import migrate; migrate(){VISIT}"
     command = [sys.executable, "-m", "diarize_web", "shell", "--no-imports", "--command", code]
     printed = subprocess.check_output(command, env=environment, cwd=tmp_path, text=True)
     assert printed.split() == [str(tmp_path / "site/diarize_web/__init__.py"), "200", "200"]

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from benchmarks.installation import COMMAND, ROOT
 from diarize_web.environment import service_url
+from tests.harness.installation import COMMAND, ROOT
 
 
 @pytest.mark.parametrize("path", ["/", "/accounts/login/", "/nothing-here/", "/api/v1/docs", "/api/v1/recordings"])

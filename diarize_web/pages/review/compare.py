@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from clustering.scoring import ErrorSpan
+from diarize_web.jobs.models import State
 from diarize_web.pages.forms import cleaned
 from diarize_web.pages.lanes import Lane, Verdict, line_up
 from diarize_web.pages.request import PageRequest
@@ -17,7 +18,6 @@ from diarize_web.recordings.models import Recording
 from diarize_web.review.comparison import Compared, compare_labels
 from diarize_web.review.history import revisions_of, sitting_ids, sittings
 from diarize_web.review.labels import Labels
-from diarize_web.runs.models import State
 from diarize_web.runs.ranking import rank
 from diarize_web.teams.models import User
 

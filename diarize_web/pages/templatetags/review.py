@@ -5,12 +5,12 @@ from typing import Any
 from django import template
 from django.db.models import QuerySet
 
+from diarize_web.jobs.models import State
 from diarize_web.pages.templatetags.pages import clock
 from diarize_web.recordings.models import Recording
 from diarize_web.review import blind, comments, people, workflow
 from diarize_web.review.labels import latest_labels
 from diarize_web.review.models import Comment, PassState, Review, ReviewState
-from diarize_web.runs.models import State
 from diarize_web.runs.ranking import rank
 from diarize_web.teams.models import User
 

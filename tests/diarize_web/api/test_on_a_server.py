@@ -14,11 +14,11 @@ import soundfile
 from playwright.sync_api import expect
 from tusclient.client import TusClient
 
-from benchmarks.installation import Client, wait_for
 from diarize_web.recordings.models import Upload
 from diarize_web.teams.tokens import create_token
 from tests.fixtures.jobs import DUET_RTTM
 from tests.fixtures.media import beeps
+from tests.harness.installation import Client, wait_for
 
 DOCS = Path(__file__).parents[3] / "docs/api.md"
 

@@ -3,9 +3,9 @@
 import pytest
 
 from clustering.networks.files import VOICE
-from diarize_web.runs import status
-from diarize_web.runs.queue import claim_next
-from diarize_web.runs.worker.presence import Presence
+from diarize_web.jobs.queue import claim_next
+from diarize_web.jobs.worker.presence import Presence
+from diarize_web.operations import status
 
 
 @pytest.fixture

@@ -3,12 +3,13 @@ import soundfile
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
+from diarize_web.jobs.models import State
 from diarize_web.recordings.deletion import delete_audio
 from diarize_web.recordings.models import Recording
 from diarize_web.recordings.references import remove_reference
 from diarize_web.refusals import Conflict, Forbidden, Invalid, NotFound
 from diarize_web.runs import lifecycle
-from diarize_web.runs.models import Run, State
+from diarize_web.runs.models import Run
 from diarize_web.runs.uploads import ReferenceRefused
 from diarize_web.teams.projects import update_project
 from tests.fixtures.jobs import DUET_RTTM

@@ -3,10 +3,11 @@ from django.core.files import File
 from playwright.sync_api import expect
 
 from clustering.timeline import Diarization, Turn
+from diarize_web.jobs.models import State
 from diarize_web.recordings.intake import new_recording
 from diarize_web.recordings.preparation import prepare
 from diarize_web.review.labels import working_labels
-from diarize_web.runs.models import Run, State, stored_labels
+from diarize_web.runs.models import Run, stored_labels
 
 TURNS = [(1000, 3000, "S1", 0.95), (4000, 6000, "S1", 0.3), (7000, 9000, "S1", 0.9), (10000, 12000, "S2", 0.4)]
 

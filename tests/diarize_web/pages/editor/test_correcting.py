@@ -6,9 +6,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from benchmarks.installation import wait_for
 from clustering.timeline import Diarization, Turn
 from diarize_web.recordings.references import set_reference
+from tests.harness.installation import wait_for
 
 TRUTH = [(1000, 3000, "Ann"), (2000, 2500, "Cy"), (4000, 6000, "Bob"), (7000, 9000, "Ann"), (10000, 12000, "Bob")]
 

@@ -1,0 +1,1 @@
+"""What every job shares: the queue, leases, workers and progress."""

@@ -1,0 +1,83 @@
+"""Work for the workers. These rows are the truth; the broker only wakes workers up."""
+
+import uuid
+from typing import ClassVar
+
+from django.db import models
+from django.utils import timezone
+
+from diarize_web.recordings.models import Recording
+from diarize_web.teams.models import User
+
+
+class State(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    FINISHED = "finished"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    NOT_APPLICABLE = "not_applicable", "Not applicable"
+
+
+UNFINISHED = (State.QUEUED, State.RUNNING)
+RETRIABLE = (State.FAILED, State.CANCELLED)
+AFRESH = {"state": State.QUEUED, "progress": 0, "error": "", "interruptions": 0, "finished_at": None}
+
+
+class Job(models.Model):
+    """Workers take on the queued rows of every subclass.
+
+    `work` names a function of the job and a progress callback, which runs in a worker's child process. It returns
+    the fields to store with the finished job, or raises a `DiarizeError`.
+    """
+
+    work: ClassVar[str]
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="%(class)ss")
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    state = models.CharField(max_length=16, choices=State, default=State.QUEUED, db_index=True)
+    is_background = models.BooleanField(default=False, help_text="It waits for its owner's other jobs.")
+    progress = models.FloatField(default=0)
+    error = models.TextField(blank=True)
+    attempt = models.PositiveIntegerField(default=0, help_text="Raised by every claim, and never lowered.")
+    interruptions = models.PositiveIntegerField(default=0)
+    worker = models.CharField(max_length=300, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True, db_index=True)
+    heartbeat_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"{self._meta.verbose_name} {self.id}"
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in UNFINISHED
+
+
+class Preparation(Job):
+    """Making a recording's playback copy and waveform."""
+
+    work = "diarize_web.jobs.sound.prepare"
+
+    recording = models.OneToOneField(Recording, models.CASCADE, related_name="preparation")
+
+
+class Worker(models.Model):
+    """A worker's latest sign of life."""
+
+    name = models.CharField(max_length=300, primary_key=True)
+    started_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField()
+    networks = models.JSONField(default=list, help_text="The names of those whose files are on its machine.")
+    free_bytes = models.PositiveBigIntegerField(default=0, help_text="On the disk of its data folder.")
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,3 @@
+from django.dispatch import Signal
+
+job_finished = Signal()  # sent by its model with `job`, inside the transaction that stores its result

@@ -1,0 +1,1 @@
+"""Running an installation: its processes, imports, backups and status."""

@@ -1,0 +1,28 @@
+import signal
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.template.defaultfilters import filesizeformat
+
+from diarize_web.operations.backups import FAILURES
+from diarize_web.operations.backups.writing import write_backup
+
+
+class Command(BaseCommand):
+    help = "Save the database and every recording's files in one zip file. The server may go on running."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="where to write it; nothing is overwritten")
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the unfinished zip is removed
+        try:
+            missing = write_backup(file)
+        except FAILURES as error:
+            raise CommandError(f"No backup was made. {error}") from error
+        self.stdout.write(f"Wrote {file} ({filesizeformat(file.stat().st_size)}).")
+        if missing:
+            raise CommandError("\n  ".join(["It lacks these files, which are not in the storage:", *sorted(missing)]))
