@@ -135,6 +135,7 @@ MAX_RECORDING_BYTES = int(number("DIARIZE_MAX_RECORDING_GB", 16) * 2**30)
 MAX_RECORDING_HOURS = number("DIARIZE_MAX_RECORDING_HOURS", 12)
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 << 20  # a revision of 200,000 turns
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000  # a project's worth of label files
+MANUAL_DIR = BASE_DIR / ("docs" if IS_CHECKOUT else "diarize_web/manual")
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static", ("plotly", str(files("plotly") / "package_data"))]
 WHITENOISE_USE_FINDERS = True

@@ -4,6 +4,7 @@ from diarize_web.pages import (
     accounts,
     editor,
     join,
+    manual,
     members,
     projects,
     recording,
@@ -21,6 +22,8 @@ RECORDING = "recordings/<uuid:recording_id>/"
 
 urlpatterns = [
     path("", projects.home, name="home"),
+    path("help/", manual.manual, name="manual"),
+    path("help/<slug:chapter>/", manual.manual, name="manual"),
     # Accounts
     path("join/<key>/", join.invitation, name="invitation"),
     path("reset/<key>/", join.password_reset, name="password-reset"),

@@ -153,7 +153,8 @@ export class Timeline extends EventTarget {
   }
 
   #redraw() {
-    this.#frame ??= requestAnimationFrame(() => {
+    if (this.#frame) return;
+    this.#frame = requestAnimationFrame(() => {
       this.#frame = null;
       Plotly.react(this.#parts.plot, timelineFigure(this.#arranged, this.#peaks, this.#view, this.#width));
       for (const [pinned, place] of this.#pins) {

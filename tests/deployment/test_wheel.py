@@ -33,7 +33,8 @@ def wheel(tmp_path_factory):
 def test_it_holds_every_template_script_weight_and_the_sample(wheel):
     held = {name for name in wheel.namelist() if ".dist-info/" not in name}
     files = [path for folder in PACKAGED for path in (ROOT / folder).rglob("*") if path.is_file()]
-    assert held == {str(path.relative_to(ROOT)) for path in files if "__pycache__" not in path.parts}
+    manual = {f"diarize_web/manual/{path.name}" for path in (ROOT / "docs").iterdir()}
+    assert held == {str(path.relative_to(ROOT)) for path in files if "__pycache__" not in path.parts} | manual
     assert {name.rpartition(".")[2] for name in held} >= {"html", "js", "css", "npz", "ogg", "rttm"}
 
 

@@ -32,7 +32,7 @@ CAPTIONS = f"WEBVTT\n\n00:01.000 --> 00:03.000\n{SECRET}\n".encode()
 OPEN = r"\w+ (accounts/(login|logout|inactive)/|join/\*/|reset/\*/|api/v1/(docs|openapi.json)?)"
 LEAST_ROLE = {  # the first that matches
     r"\w+ (accounts/(\*/)?|status/|api/v1/accounts.*)": "administrator",
-    r"\w+ [^*]*": "stranger",  # about oneself, or a list of what one may see
+    r"\w+ ([^*]*|help/\*/)": "stranger",  # about oneself, or a list of what one may see
     r"\w+ (api/v1/)?projects/\*/invitations.*": "owner",
     r"GET (projects/\*/upload|recordings/\*/correct)/": "reviewer",
     r"GET .*": "viewer",
@@ -96,6 +96,7 @@ def walk(project, owner, make_member, upload, run_jobs):
         "user_id": colleague.id,
         "username": colleague.username,
         "key": "made-up",
+        "chapter": "api",
         "extension": "json",
         "number": 1,
     }
