@@ -20,6 +20,11 @@ def family(name: str, seed: int = 0) -> list[Path]:
     return [_rendered(CACHE / ("tune" if seed else "bench"), name, each) for each in seeds]
 
 
+def with_words(name: str, seed: int = 0) -> list[Path]:
+    """The meetings of "talk", "array" or "lapels". Each has its words beside it too, as .seglst.json."""
+    return [_rendered(CACHE / "words", name, each, simulator="talk") for each in range(seed, seed + 4)]
+
+
 def half_hour() -> Path:
     """The meeting for timing: six people around a table."""
     return _rendered(CACHE / "long", "table", 0, "--minutes", "30", "--speakers", "6")
@@ -53,9 +58,11 @@ def reference(meeting: Path) -> Diarization:
     return read_labels(meeting.with_suffix(".rttm"))
 
 
-def _rendered(folder: Path, name: str, seed: int, *options: str) -> Path:
+def _rendered(folder: Path, name: str, seed: int, *options: str, simulator: str = "simulate") -> Path:
     path = folder / name / f"{name}-{seed:03d}.flac"
     if not path.with_suffix(".rttm").exists():  # written last, so an interrupted rendering is done again
         choice = ["--family", name, "--seed", str(seed), "--count", "1", *options]
-        subprocess.run([sys.executable, "-m", "benchmarks.simulate", folder, *choice], stdout=sys.stderr, check=True)
+        subprocess.run(
+            [sys.executable, "-m", f"benchmarks.{simulator}", folder, *choice], stdout=sys.stderr, check=True
+        )
     return path
