@@ -9,10 +9,10 @@ import clustering
 from benchmarks import meetings, simulate
 from benchmarks.fused import VARIANTS
 from benchmarks.measuring import print_table
-from benchmarks.training.scenes import benchmark_meeting, labelled, through_codec
 from clustering import Diarization
 from clustering.audio.sound import Audio
 from clustering.scoring import compare, total
+from training.scenes import benchmark_meeting, labelled, through_codec
 
 Case = tuple[np.ndarray, Diarization]
 BIT_RATE = 64_000

@@ -23,12 +23,12 @@ from benchmarks import meetings
 from benchmarks.measuring import print_table
 from clustering.audio.decode import load_audio
 from clustering.methods import fused
-from clustering.methods.fused.voiceprints import voiceprints
 from clustering.scoring import compare
+from clustering.voiceprints import voiceprints
 from diarize_web.review.matching import LEAST_SIMILARITY, match_voices
 
 FOLDER = meetings.CACHE / "people"
-FUSED_FILES = sorted(path for path in Path(fused.__file__).parent.iterdir() if path.is_file())
+FUSED_FILES = sorted(path for path in Path(fused.__file__).parent.rglob("*") if path.suffix in (".py", ".npz"))
 PRINTS = (
     FOLDER / f"prints-{zlib.crc32(b''.join(map(Path.read_bytes, FUSED_FILES))):08x}"
 )  # made anew when fused changes

@@ -95,6 +95,6 @@ VOICE = NetworkFile(
     "voice",
     "csukuangfj/speaker-embedding-models",
     "3dspeaker_speech_campplus_sv_zh_en_16k-common_advanced.onnx",
-    "main",
+    "0743f301363dec56491a490f6d6cbc9d67f9a3bf",  # as other projects pin it; not confirmed against the hub
 )
 NETWORK_FILES = (SEGMENTATION, VOICE)

@@ -1,9 +1,11 @@
 """The segmentation network: in ten seconds of sound, which of up to three voices speak in each frame."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from clustering.networks.files import SEGMENTATION
-from clustering.networks.session import Network, Port, load_network
+from clustering.networks.session import Network, Port, load_network, normalised
 from clustering.timeline import FrameGrid
 
 GRID = FrameGrid(hop=270, first_centre=495)
@@ -13,12 +15,20 @@ WINDOW_FRAMES = 589
 MEMBERS = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 0, 1], [0, 1, 1]], dtype=np.float32)
 
 
-def load_segmentation() -> Network:
-    return load_network(SEGMENTATION, Port("input_values", 3), Port("logits", 3, len(MEMBERS)))
+@dataclass(frozen=True)
+class SegmentationNetwork:
+    """To try another, override `classify`."""
+
+    network: Network
+
+    @property
+    def sha256(self) -> str:
+        return self.network.sha256
+
+    def classify(self, windows: np.ndarray) -> np.ndarray:
+        """[window, sample] to [window, frame, class] probabilities."""
+        return np.exp(self.network(normalised(windows)[:, None]))
 
 
-def class_probabilities(network: Network, windows: np.ndarray) -> np.ndarray:
-    """[windows, samples] to [windows, frames, classes]."""
-    # The network's own normalisation has a floor that quiet recordings fall under.
-    level = windows.std(axis=1, keepdims=True)
-    return np.exp(network((windows * (0.1 / np.maximum(level, 1e-7)))[:, None]))
+def load_segmentation() -> SegmentationNetwork:
+    return SegmentationNetwork(load_network(SEGMENTATION, Port("input_values", 3), Port("logits", 3, len(MEMBERS))))

@@ -40,6 +40,11 @@ class Network:
         return self.session.run(None, {self.input_name: batch})[0]
 
 
+def normalised(clips: np.ndarray) -> np.ndarray:
+    """[clip, sample] at one level, since quiet recordings fall under the floors inside both networks."""
+    return clips * (0.1 / np.maximum(clips.std(axis=1, keepdims=True), 1e-7))
+
+
 def load_network(file: NetworkFile, takes: Port, gives: Port) -> Network:
     path = file.fetch()
     return _load(file, path, path.stat().st_mtime_ns, takes, gives)

@@ -18,3 +18,10 @@ def test_a_bad_setting_is_named(monkeypatch, setting):
     monkeypatch.setenv("DIARIZE_THREADS", setting)
     with pytest.raises(OptionError, match="DIARIZE_THREADS"):
         thread_count()
+
+
+@pytest.mark.parametrize(("cores", "jobs", "threads"), [(2, 1, 2), (2, 3, 1), (64, 1, 8), (64, 16, 4)])
+def test_by_default_jobs_share_the_cores_up_to_a_bound(monkeypatch, cores, jobs, threads):
+    monkeypatch.delenv("DIARIZE_THREADS", raising=False)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(cores), raising=False)
+    assert thread_count(jobs) == threads

@@ -2,17 +2,31 @@
 
 import numpy as np
 
-from clustering.methods.fused.cues import gather_cues
-from clustering.methods.fused.decision import decide
-from clustering.methods.fused.evidence import Evidence, Labelled, against_speech, gather_evidence, pausing, to_steps
-from clustering.methods.fused.seats import fit_seats
-from clustering.methods.fused.second_opinion import second_opinion, trust_for
-from clustering.methods.fused.shares import spatial_shares
-from clustering.methods.fused.speakers import Embed, Hierarchy, build_hierarchy, reassign, with_voices_of, within_budget
-from clustering.methods.fused.stft import Stft
-from clustering.methods.fused.survey import Survey
-from clustering.methods.fused.timbre import Timbre
-from clustering.methods.fused.tracks import Tracks
+from clustering.methods.fused.cluster.speakers import (
+    Embed,
+    Hierarchy,
+    build_hierarchy,
+    reassign,
+    with_voices_of,
+    within_budget,
+)
+from clustering.methods.fused.decide.decision import decide
+from clustering.methods.fused.decide.evidence import (
+    Evidence,
+    Labelled,
+    against_speech,
+    gather_evidence,
+    pausing,
+    to_steps,
+)
+from clustering.methods.fused.decide.second_opinion import second_opinion, trust_for
+from clustering.methods.fused.describe.cues import gather_cues
+from clustering.methods.fused.describe.stft import Stft
+from clustering.methods.fused.describe.survey import Survey
+from clustering.methods.fused.describe.timbre import Timbre
+from clustering.methods.fused.locate.seats import fit_seats
+from clustering.methods.fused.locate.shares import spatial_shares
+from clustering.methods.fused.segment.tracks import Tracks
 from clustering.networks.segmentation import GRID
 from clustering.networks.voice import DIMENSIONS
 

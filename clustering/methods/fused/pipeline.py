@@ -6,25 +6,23 @@ import numpy as np
 
 from clustering.audio.channels import Channels, inspect_channels
 from clustering.audio.sound import Audio
+from clustering.audio.sources import Source, split_sources
 from clustering.errors import ModelError
 from clustering.features.spatial import sideways
-from clustering.methods.fused.cues import mean_places
-from clustering.methods.fused.evidence import Labelled
+from clustering.methods.fused.cluster.speakers import choose_counts
+from clustering.methods.fused.decide.evidence import Labelled
+from clustering.methods.fused.decide.turns import find_turns
+from clustering.methods.fused.describe.cues import mean_places
+from clustering.methods.fused.describe.stft import Stft
+from clustering.methods.fused.describe.survey import survey_source
 from clustering.methods.fused.hearing import Hearing
 from clustering.methods.fused.options import FusedOptions
-from clustering.methods.fused.pieces import cut_pieces
-from clustering.methods.fused.sources import Source, split_sources
-from clustering.methods.fused.speakers import choose_counts
+from clustering.methods.fused.segment.pieces import cut_pieces, in_samples
+from clustering.methods.fused.segment.tracks import find_tracks
 from clustering.methods.fused.stages import Stages
-from clustering.methods.fused.stft import Stft
-from clustering.methods.fused.survey import survey_source
-from clustering.methods.fused.tracks import find_tracks
-from clustering.methods.fused.turns import find_turns
-from clustering.methods.fused.voices import embed_pieces
 from clustering.methods.registry import Progress
-from clustering.networks.segmentation import GRID, load_segmentation
-from clustering.networks.session import Network
-from clustering.networks.voice import load_voice
+from clustering.networks.segmentation import GRID, SegmentationNetwork, load_segmentation
+from clustering.networks.voice import VoiceNetwork, load_voice
 from clustering.timeline import Diarization, Turn, speaker_name
 
 PLACE_AXES = {"pair": "Place, from left to right", "separate": "Channel: left or right"}
@@ -77,7 +75,9 @@ def diarize(audio: Audio, options: FusedOptions, segments: Diarization | None, p
     return Diarization(found.renamed(public), notes, details)
 
 
-def _hear(source: Source, segmentation: Network, voice: Network | None, stages: Stages, part: float) -> Hearing | None:
+def _hear(
+    source: Source, segmentation: SegmentationNetwork, voice: VoiceNetwork | None, stages: Stages, part: float
+) -> Hearing | None:
     """None if nobody speaks in this source."""
     with stages.stage("segmentation", part) as progress:
         tracks = find_tracks(source, segmentation, progress)
@@ -90,7 +90,7 @@ def _hear(source: Source, segmentation: Network, voice: Network | None, stages: 
     def embed(chosen: np.ndarray) -> np.ndarray:
         assert voice is not None
         with stages.stage("voices"):
-            return embed_pieces(source, voice, np.concatenate([pieces, overlaps])[chosen])
+            return voice.embed_spans(source.mono, in_samples(np.concatenate([pieces, overlaps])[chosen]))
 
     with stages.stage("spectra", part):
         stft = Stft(source, tracks.frames)
@@ -99,7 +99,7 @@ def _hear(source: Source, segmentation: Network, voice: Network | None, stages: 
         )
 
 
-def _cues(channels: Channels, voice: Network | None) -> list[str]:
+def _cues(channels: Channels, voice: VoiceNetwork | None) -> list[str]:
     by_channels = {"pair": ["place"], "separate": ["channel"]}.get(channels.kind, [])
     return [*(["voice network"] if voice else []), "timbre", "pitch", *by_channels]
 

@@ -3,11 +3,12 @@ import pytest
 from scipy import sparse
 
 from clustering.features.spatial import BINS
-from clustering.methods.fused import decision, shares
-from clustering.methods.fused.cues import CUES, Cues, unit
-from clustering.methods.fused.evidence import Evidence
-from clustering.methods.fused.likeness import Likeness
-from clustering.methods.fused.merging import Merge, after
+from clustering.methods.fused.cluster.likeness import Likeness
+from clustering.methods.fused.cluster.merging import Merge, after
+from clustering.methods.fused.decide import decision
+from clustering.methods.fused.decide.evidence import Evidence
+from clustering.methods.fused.describe.cues import CUES, Cues, unit
+from clustering.methods.fused.locate import shares
 
 
 def random_cues(count):

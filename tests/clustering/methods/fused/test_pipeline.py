@@ -9,9 +9,10 @@ from scipy.signal import resample_poly
 from clustering import Diarization, Turn, diarize, read_labels, score
 from clustering.audio.sound import Audio
 from clustering.errors import ModelError
-from clustering.methods.fused import hearing, speakers
-from clustering.methods.fused.voiceprints import voiceprints
+from clustering.methods.fused import hearing
+from clustering.methods.fused.cluster import speakers
 from clustering.timeline import RATE
+from clustering.voiceprints import voiceprints
 from tests.fixtures.sample import SAMPLE_REFERENCE, sample_audio, sample_between
 
 pytestmark = pytest.mark.usefixtures("segmentation_file")

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from benchmarks.simulate import Rng
-from benchmarks.training.corpus import Example
-from benchmarks.training.moods import with_moods
-from clustering.methods.fused.cues import Cues, gather_cues, piece_means
-from clustering.methods.fused.likeness import WEIGHTS_FILE, Likeness
-from clustering.methods.fused.merging import Merge, after, merges
-from clustering.methods.fused.stft import Stft
-from clustering.methods.fused.survey import Survey, survey_source
-from clustering.methods.fused.timbre import Timbre
+from clustering.methods.fused.cluster.likeness import WEIGHTS_FILE, Likeness
+from clustering.methods.fused.cluster.merging import Merge, after, merges
+from clustering.methods.fused.describe.cues import Cues, gather_cues, piece_means
+from clustering.methods.fused.describe.stft import Stft
+from clustering.methods.fused.describe.survey import Survey, survey_source
+from clustering.methods.fused.describe.timbre import Timbre
 from clustering.networks.segmentation import GRID
+from training.corpus import Example
+from training.moods import with_moods
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Train the network that decides who talks in each step. The likeness network must be trained first.
 
-python -m benchmarks.training.decision CORPUS
+python -m training.decision CORPUS
 """
 
 import sys
@@ -13,17 +13,17 @@ import torch
 from scipy.optimize import linear_sum_assignment
 
 from benchmarks.simulate import Rng
-from benchmarks.training.corpus import Example, load_example
-from benchmarks.training.moods import with_moods
 from clustering.audio.channels import Channels
-from clustering.methods.fused.cues import piece_means
-from clustering.methods.fused.decision import DILATIONS, MOST_AT_ONCE, WEIGHTS_FILE
-from clustering.methods.fused.evidence import to_steps
+from clustering.methods.fused.decide.decision import DILATIONS, MOST_AT_ONCE, WEIGHTS_FILE
+from clustering.methods.fused.decide.evidence import to_steps
+from clustering.methods.fused.describe.cues import piece_means
+from clustering.methods.fused.describe.stft import Stft
+from clustering.methods.fused.describe.survey import survey_source
 from clustering.methods.fused.hearing import Hearing
-from clustering.methods.fused.shares import STEP
-from clustering.methods.fused.stft import Stft
-from clustering.methods.fused.survey import survey_source
+from clustering.methods.fused.locate.shares import STEP
 from clustering.networks.segmentation import GRID
+from training.corpus import Example, load_example
+from training.moods import with_moods
 
 WIDTH = 48
 UPDATES = 14_000
@@ -77,7 +77,7 @@ def collect(paths: list[Path], folder: Path) -> None:
 
 
 class Decider(torch.nn.Module):
-    """The network of clustering.methods.fused.decision, with the same names for its weights."""
+    """The network of clustering.methods.fused.decide.decision, with the same names for its weights."""
 
     def __init__(self, own_inputs: int, shared_inputs: int) -> None:
         super().__init__()

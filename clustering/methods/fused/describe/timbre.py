@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustering.methods.fused.survey import CEPSTRA, PITCHES, Survey
+from clustering.methods.fused.describe.survey import CEPSTRA, PITCHES, Survey
 
 BLOCK_FRAMES = 8192
 PRIOR_FRAMES = 200  # a speaker's covariance leans on everyone's by this many frames' weight

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from clustering.methods.fused.sources import Source
+from clustering.audio.sources import Source
 from clustering.methods.registry import Progress
-from clustering.networks.segmentation import GRID, MEMBERS, WINDOW_FRAMES, WINDOW_SAMPLES, class_probabilities
-from clustering.networks.session import Network
+from clustering.networks.segmentation import GRID, MEMBERS, WINDOW_FRAMES, WINDOW_SAMPLES, SegmentationNetwork
 from clustering.threads import parallel_map
 
 HOP_FRAMES = 296
@@ -72,7 +71,7 @@ class Tracks:
         return self.average(moves, 1)[:, 0]
 
 
-def find_tracks(source: Source, network: Network, progress: Progress) -> Tracks:
+def find_tracks(source: Source, network: SegmentationNetwork, progress: Progress) -> Tracks:
     frames = max(GRID.count(source.audio.samples), 1)
     last = max(frames - WINDOW_FRAMES, 0)
     hop = SPARSE_HOP_FRAMES if source.stereo and frames > LONG_FRAMES else HOP_FRAMES
@@ -84,7 +83,7 @@ def find_tracks(source: Source, network: Network, progress: Progress) -> Tracks:
         for start, window in zip(batch, windows, strict=True):
             slopes = np.diff(window)[GRID.centre(0) - GRID.hop // 2 :][: WINDOW_FRAMES * GRID.hop]
             power[start : start + WINDOW_FRAMES] = slopes.reshape(WINDOW_FRAMES, -1).var(axis=1)
-        return class_probabilities(network, windows)
+        return network.classify(windows)
 
     batches = [starts[first : first + BATCH] for first in range(0, len(starts), BATCH)]
     results = []

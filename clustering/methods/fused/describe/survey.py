@@ -8,7 +8,7 @@ import scipy.fft
 
 from clustering.features.mel import mel_filters
 from clustering.features.spatial import BINS, FFT_SIZE
-from clustering.methods.fused.stft import BLOCK_FRAMES, Block, Stft
+from clustering.methods.fused.describe.stft import BLOCK_FRAMES, Block, Stft
 from clustering.threads import parallel_map
 from clustering.timeline import RATE
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.fft
 
+from clustering.audio.sources import Source
 from clustering.features.spatial import END_BIN, FFT_SIZE, FIRST_BIN, direct_weights, sphere_points
-from clustering.methods.fused.sources import Source
 from clustering.networks.segmentation import GRID
 
 BLOCK_FRAMES = 512

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from clustering.methods.fused.cues import piece_means, unit
-from clustering.methods.fused.seats import BACKGROUNDS
-from clustering.methods.fused.shares import BANDS, STEP
-from clustering.methods.fused.survey import Survey
-from clustering.methods.fused.timbre import Timbre
-from clustering.methods.fused.tracks import Tracks
+from clustering.methods.fused.describe.cues import piece_means, unit
+from clustering.methods.fused.describe.survey import Survey
+from clustering.methods.fused.describe.timbre import Timbre
+from clustering.methods.fused.locate.seats import BACKGROUNDS
+from clustering.methods.fused.locate.shares import BANDS, STEP
+from clustering.methods.fused.segment.tracks import Tracks
 from clustering.networks.segmentation import GRID
 
 NEARBY_FRAMES = GRID.frames_in(2)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from clustering.methods.fused.likeness import Likeness
+from clustering.methods.fused.cluster.likeness import Likeness
 
 NEVER = -30.0
 

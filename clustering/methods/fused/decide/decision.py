@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit
 
-from clustering.methods.fused.evidence import Evidence
+from clustering.methods.fused.decide.evidence import Evidence
 from clustering.threads import parallel_map
 
 WEIGHTS_FILE = Path(__file__).with_name("decision.npz")

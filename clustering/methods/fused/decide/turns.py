@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import ndimage
 
-from clustering.methods.fused.decision import by_rank
-from clustering.methods.fused.evidence import Labelled
-from clustering.methods.fused.shares import STEP
+from clustering.methods.fused.decide.decision import by_rank
+from clustering.methods.fused.decide.evidence import Labelled
+from clustering.methods.fused.locate.shares import STEP
 from clustering.networks.segmentation import GRID
 from clustering.timeline import Turn, true_spans
 

@@ -6,7 +6,7 @@ import math
 import numpy as np
 from scipy import ndimage
 
-from clustering.methods.fused.tracks import Tracks
+from clustering.methods.fused.segment.tracks import Tracks
 from clustering.networks.segmentation import GRID
 from clustering.timeline import Span, true_spans
 
@@ -22,6 +22,10 @@ def cut_pieces(tracks: Tracks) -> tuple[np.ndarray, np.ndarray]:
     cuts = np.flatnonzero((change > LEAST_CHANGE) & (change == ndimage.maximum_filter1d(change, 2 * SHORTEST + 1)))
     speech = nobody < 0.5
     return _cut(speech & (one >= two), cuts), _cut(speech & (one < two), cuts)
+
+
+def in_samples(pieces: np.ndarray) -> np.ndarray:
+    return pieces * GRID.hop + GRID.centre(0) - GRID.hop // 2
 
 
 def even_parts(span: Span) -> list[Span]:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from clustering.features.spatial import BINS, concentration_for
-from clustering.methods.fused.cues import mean_places, unit
+from clustering.methods.fused.describe.cues import mean_places, unit
 from clustering.networks.segmentation import GRID
 
 MOST_POSES = 8

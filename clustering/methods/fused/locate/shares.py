@@ -3,8 +3,8 @@
 import numpy as np
 
 from clustering.features.spatial import BINS, END_BIN, FIRST_BIN, ONE, TINY, ZERO, compiled
-from clustering.methods.fused.seats import Seats
-from clustering.methods.fused.stft import BLOCK_FRAMES, Stft
+from clustering.methods.fused.describe.stft import BLOCK_FRAMES, Stft
+from clustering.methods.fused.locate.seats import Seats
 from clustering.threads import parallel_map
 
 STEP = 2  # frames that share one decision

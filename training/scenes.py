@@ -8,8 +8,8 @@ import numpy as np
 from scipy import signal
 
 from benchmarks.simulate import MATERIAL, RATE, Rng, Scene, Turn, meeting, natural_turns, polite_turns, read_voice
-from benchmarks.training.rooms import close_scene, line_scene, table_scene
 from clustering import timeline
+from training.rooms import close_scene, line_scene, table_scene
 
 CONTAINERS = {"aac": "adts", "libmp3lame": "mp3", "libopus": "ogg"}
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from benchmarks.simulate import Rng
 from clustering.features.spatial import FREQUENCIES
-from clustering.methods.fused.cues import piece_means, unit
-from clustering.methods.fused.survey import CEPSTRA, PITCHES, Survey
+from clustering.methods.fused.describe.cues import piece_means, unit
+from clustering.methods.fused.describe.survey import CEPSTRA, PITCHES, Survey
 
 MOODS = 4
 VOICE_AXES = 30  # voices vary along far fewer axes than the network has outputs

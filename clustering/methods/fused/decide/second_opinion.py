@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.special import expit, logit
 
-from clustering.methods.fused.decision import by_rank
+from clustering.methods.fused.decide.decision import by_rank
 
 DIP_DEPTHS = (1.1, 1.6)  # as `pausing` measures them: where trust begins, and where it is greatest
 MOST_TRUST = {"stereo": 0.5, "mono": 0.9}

@@ -1,6 +1,6 @@
 """Meetings as the two big networks hear them, kept on disk so that training need not run them again.
 
-python -m benchmarks.training.corpus FOLDER
+python -m training.corpus FOLDER
 """
 
 import sys
@@ -11,16 +11,15 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.training.scenes import benchmark_meeting, training_meeting
 from clustering.audio.channels import Channels, inspect_channels
 from clustering.audio.sound import Audio
-from clustering.methods.fused.pieces import cut_pieces
-from clustering.methods.fused.sources import Source, split_sources
-from clustering.methods.fused.tracks import Tracks, find_tracks
-from clustering.methods.fused.voices import embed_pieces
+from clustering.audio.sources import Source, split_sources
+from clustering.methods.fused.segment.pieces import cut_pieces, in_samples
+from clustering.methods.fused.segment.tracks import Tracks, find_tracks
 from clustering.networks.segmentation import GRID, load_segmentation
 from clustering.networks.voice import load_voice
 from clustering.timeline import Diarization
+from training.scenes import benchmark_meeting, training_meeting
 
 READ_SEEDS = range(133)
 SPONTANEOUS_SEEDS = range(1000, 1110)
@@ -56,7 +55,7 @@ def save_examples(audio: Audio, reference: Diarization, stem: Path) -> None:
             classes=heard.classes,
             pieces=pieces,
             overlaps=overlaps,
-            voices=embed_pieces(source, load_voice(), np.concatenate([pieces, overlaps])),
+            voices=load_voice().embed_spans(source.mono, in_samples(np.concatenate([pieces, overlaps]))),
             truth=truth[:, homes == index],
         )
 

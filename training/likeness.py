@@ -1,6 +1,6 @@
 """Train the network that judges whether two groups of pieces are one speaker.
 
-    python -m benchmarks.training.likeness CORPUS
+    python -m training.likeness CORPUS
 
 Each run clusters the corpus with the weights that it finds, adds the pairs that it met to CORPUS/pairs, and trains
 on all of them. So run it twice: the second time it learns from its own mistakes.
@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from benchmarks.training.corpus import load_example
-from benchmarks.training.pairs import labelled_pairs, random_view, surveyed
-from clustering.methods.fused.likeness import WEIGHTS_FILE
+from clustering.methods.fused.cluster.likeness import WEIGHTS_FILE
+from training.corpus import load_example
+from training.pairs import labelled_pairs, random_view, surveyed
 
 VIEWS = 8
 WIDTHS = (96, 48)

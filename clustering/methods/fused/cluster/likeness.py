@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from clustering.methods.fused.cues import CUES, Cues
+from clustering.methods.fused.describe.cues import CUES, Cues
 
 WEIGHTS_FILE = Path(__file__).with_name("likeness.npz")
 COMPARED = CUES.index("turn")  # the cues before this one describe a speaker; the rest, when and in which track

@@ -3,7 +3,7 @@ from scipy.signal import butter, sosfilt
 
 from clustering.audio.channels import inspect_channels
 from clustering.audio.sound import Audio
-from clustering.methods.fused.sources import split_sources
+from clustering.audio.sources import split_sources
 from clustering.timeline import RATE
 from tests.fixtures.sample import sample_between
 

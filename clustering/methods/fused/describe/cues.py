@@ -6,9 +6,9 @@ import numpy as np
 from scipy import ndimage, sparse
 
 from clustering.features.spatial import FREQUENCIES
-from clustering.methods.fused.survey import Survey
-from clustering.methods.fused.timbre import Timbre
-from clustering.methods.fused.tracks import HOP_FRAMES, Tracks
+from clustering.methods.fused.describe.survey import Survey
+from clustering.methods.fused.describe.timbre import Timbre
+from clustering.methods.fused.segment.tracks import HOP_FRAMES, Tracks
 from clustering.networks.segmentation import GRID
 from clustering.networks.voice import DIMENSIONS
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from clustering.methods.fused.cues import Cues
-from clustering.methods.fused.likeness import Likeness, membership
-from clustering.methods.fused.merging import Merge, after, merges
+from clustering.methods.fused.cluster.likeness import Likeness, membership
+from clustering.methods.fused.cluster.merging import Merge, after, merges
+from clustering.methods.fused.describe.cues import Cues
 
 GROUPS_AT_ONCE = 200
 MOST_GROUPS = 400

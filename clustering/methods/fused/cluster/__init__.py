@@ -1,0 +1,1 @@
+"""Step 3: which pieces are one speaker, and how many speakers there are."""

@@ -1,0 +1,1 @@
+"""Step 5: who talks in each moment."""

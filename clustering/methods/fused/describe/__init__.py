@@ -1,0 +1,1 @@
+"""Step 2: every cue to who speaks in a piece."""

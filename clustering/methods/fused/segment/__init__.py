@@ -1,0 +1,1 @@
+"""Step 1: where people speak, cut into pieces that each hold one voice."""
