@@ -68,7 +68,7 @@ def queue_prints(user: User | None, recordings: Iterable[Recording]) -> None:
 
 
 def take_prints(job: VoiceJob, progress: Callable[[float], None]) -> dict[str, Any]:
-    from clustering.methods.fused.voiceprints import voiceprints  # here, so that web processes load no network
+    from clustering.voiceprints import voiceprints  # here, so that web processes load no network
     from diarize_web.jobs.sound import audio_of
 
     labels = latest_labels(job.recording).diarization
