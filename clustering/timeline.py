@@ -35,19 +35,26 @@ class Diarization:
     """A recording's turns in time order. Turns of different speakers may overlap.
 
     `notes` are sentences for the user. `details` is plain JSON data about how the labels were made.
+    `unscored` are the regions that a reference marks as not to be scored.
     """
 
     turns: tuple[Turn, ...]
     notes: tuple[str, ...] = field(compare=False)
     details: Mapping[str, Any] = field(compare=False, repr=False)
+    unscored: tuple[Span, ...]
 
     def __init__(
-        self, turns: Iterable[Turn] = (), notes: Iterable[str] = (), details: Mapping[str, Any] | None = None
+        self,
+        turns: Iterable[Turn] = (),
+        notes: Iterable[str] = (),
+        details: Mapping[str, Any] | None = None,
+        unscored: Iterable[Span] = (),
     ) -> None:
         ordered = sorted(turns, key=attrgetter("start_ms", "end_ms", "speaker"))
         object.__setattr__(self, "turns", tuple(ordered))
         object.__setattr__(self, "notes", tuple(notes))
         object.__setattr__(self, "details", details or {})
+        object.__setattr__(self, "unscored", tuple(union(unscored)))
 
     def __iter__(self) -> Iterator[Turn]:
         return iter(self.turns)
@@ -69,22 +76,58 @@ class Diarization:
 
     def merged(self, gap_ms: int = 0) -> Diarization:
         """Join each speaker's turns that overlap, touch or lie at most `gap_ms` apart, and drop empty ones."""
-        joined: list[Turn] = []
+        kept: list[Turn] = []
         latest: dict[str, int] = {}
         for turn in self.turns:
             if turn.end_ms <= turn.start_ms:
                 continue
             index = latest.get(turn.speaker)
-            if index is None or turn.start_ms - joined[index].end_ms > gap_ms:
-                latest[turn.speaker] = len(joined)
-                joined.append(turn)
-            elif turn.end_ms > joined[index].end_ms:
-                joined[index] = replace(joined[index], end_ms=turn.end_ms)
-        return self if len(joined) == len(self.turns) else replace(self, turns=tuple(joined))
+            if index is None or turn.start_ms - kept[index].end_ms > gap_ms:
+                latest[turn.speaker] = len(kept)
+                kept.append(turn)
+            elif turn.end_ms > kept[index].end_ms:
+                kept[index] = replace(kept[index], end_ms=turn.end_ms)
+        return self if len(kept) == len(self.turns) else replace(self, turns=tuple(kept))
 
     def renamed(self, names: Mapping[str, str]) -> Diarization:
         turns = tuple(replace(turn, speaker=names.get(turn.speaker, turn.speaker)) for turn in self.turns)
         return replace(self, turns=turns)
+
+
+def joined(parts: Iterable[tuple[Diarization, int]]) -> Diarization:
+    """The labels of a recording's tracks or parts as one. Each comes with the millisecond at which it starts."""
+    turns: list[Turn] = []
+    notes: list[str] = []
+    unscored: list[Span] = []
+    for part, at in parts:
+        turns += (replace(turn, start_ms=turn.start_ms + at, end_ms=turn.end_ms + at) for turn in part)
+        notes += part.notes
+        unscored += ((start + at, end + at) for start, end in part.unscored)
+    return Diarization(turns, dict.fromkeys(notes), unscored=unscored)
+
+
+def union(spans: Iterable[Span]) -> list[Span]:
+    """The same time, as spans that are in order and apart."""
+    apart: list[Span] = []
+    for start, end in sorted(spans):
+        if apart and start <= apart[-1][1]:
+            apart[-1] = apart[-1][0], max(end, apart[-1][1])
+        elif end > start:
+            apart.append((start, end))
+    return apart
+
+
+def without(spans: Iterable[Span], holes: Iterable[Span]) -> list[Span]:
+    """The time that is in `spans` and not in `holes`."""
+    ahead = union(holes)[::-1]
+    left = []
+    for start, end in union(spans):
+        while ahead and ahead[-1][1] <= end:
+            hole_start, hole_end = ahead.pop()
+            left.append((start, hole_start))
+            start = max(start, hole_end)
+        left.append((start, min(end, ahead[-1][0]) if ahead else end))
+    return union(left)
 
 
 def speaker_name(index: int) -> str:

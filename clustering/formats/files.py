@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from clustering.errors import LabelError, OptionError
 from clustering.formats.coverage import check_length
@@ -71,16 +73,18 @@ def format_labels(
     file_id: str = "recording",
     audio_name: str = "",
     duration_ms: int = 0,
+    about: Mapping[str, Any] | None = None,
 ) -> bytes:
-    """A label file's content, in UTF-8. ELAN looks for `audio_name` beside the file."""
+    """A label file's content, in UTF-8. ELAN looks for `audio_name` beside the file. JSON gets the keys of `about`."""
     known = WRITABLE.get(format.lower())
     if known is None:
         raise OptionError(f"Labels cannot be written as {format!r}. Choose from {', '.join(WRITABLE)}.")
     file_id = clean_name(file_id[:200]) or "recording"
-    target = Target(known.extension, file_id, audio_name or f"{file_id}.wav", max(duration_ms, diarization.end_ms))
+    duration_ms = max(duration_ms, diarization.end_ms)
+    target = Target(known.extension, file_id, audio_name or f"{file_id}.wav", duration_ms, about or {})
     names = {name: clean_name(name) or "unnamed" for name in diarization.speakers}
-    turns = Diarization(turn for turn in diarization.renamed(names) if turn.duration_ms > 0)
-    return known.write(turns, target).encode()
+    turns = tuple(turn for turn in diarization.renamed(names) if turn.duration_ms > 0)
+    return known.write(replace(diarization, turns=turns), target).encode()
 
 
 def write_labels(
@@ -91,11 +95,14 @@ def write_labels(
     file_id: str | None = None,
     audio_name: str = "",
     duration_ms: int = 0,
+    about: Mapping[str, Any] | None = None,
 ) -> None:
     """Save labels. The format and the file id default to the path's extension and stem."""
     path = Path(path)
     format, file_id = format or path.suffix.lstrip("."), file_id or path.stem
-    content = format_labels(diarization, format, file_id=file_id, audio_name=audio_name, duration_ms=duration_ms)
+    content = format_labels(
+        diarization, format, file_id=file_id, audio_name=audio_name, duration_ms=duration_ms, about=about
+    )
     try:
         path.write_bytes(content)
     except OSError as error:

@@ -51,7 +51,11 @@ def _text(value: Any, is_time: bool) -> str:
 
 def write(diarization: Diarization, target: Target) -> str:
     turns = ",".join(f"\n  {json.dumps(_as_json(turn), ensure_ascii=False)}" for turn in diarization)
-    return f'{{"turns": [{turns}\n]}}\n'
+    keys = dict(target.about)
+    if diarization.unscored:
+        keys["unscored"] = [{"start": start / 1000, "end": end / 1000} for start, end in diarization.unscored]
+    head = "".join(f"{json.dumps(key)}: {json.dumps(value, default=str)}, " for key, value in keys.items())
+    return f'{{{head}"turns": [{turns}\n]}}\n'
 
 
 def _as_json(turn: Turn) -> dict[str, Any]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from clustering.errors import LabelError
 
@@ -59,6 +60,7 @@ class Target:
     file_id: str
     audio_name: str
     duration_ms: int
+    about: Mapping[str, Any]
 
 
 def load(file: Readable, name: str = "") -> tuple[bytes, str]:

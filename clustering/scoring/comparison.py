@@ -53,10 +53,10 @@ def compare(
     collar: float = 0.0,
     skip_overlap: bool = False,
 ) -> Comparison:
-    """Score inside the `uem` spans, or everywhere.
+    """Score inside the `uem` spans, or everywhere, but never in the reference's `unscored` regions.
 
-    `collar` is the seconds left out on each side of every reference boundary. As in dscore, it and `skip_overlap`
-    bear on DER only.
+    `collar` is the seconds left out on each side of every reference boundary. It and `skip_overlap` bear on DER
+    only. As in pyannote.metrics, speakers are matched on the time that is left, where md-eval matches them first.
     """
     if not 0 <= collar <= MAX_COLLAR_SECONDS:
         raise OptionError(f"The collar must be from 0 to {MAX_COLLAR_SECONDS} seconds, not {collar:g}.")

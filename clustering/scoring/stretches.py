@@ -12,7 +12,7 @@ from clustering.timeline import Diarization, Span
 Voices = tuple[str, ...]
 Durations = Counter[tuple[Voices, Voices]]  # milliseconds, by who speaks in the reference and in the hypothesis
 
-REFERENCE, HYPOTHESIS, COLLAR, REGION = range(4)
+REFERENCE, HYPOTHESIS, COLLAR, REGION, UNSCORED = range(5)
 
 
 class Stretch(NamedTuple):
@@ -27,7 +27,7 @@ class Stretch(NamedTuple):
 
 
 def cut(reference: Diarization, hypothesis: Diarization, uem: Sequence[Span] | None, collar_ms: int) -> list[Stretch]:
-    """The stretches inside the UEM in which anyone speaks, in order."""
+    """The stretches in which anyone speaks, inside the UEM and outside what the reference marks as unscored."""
     # A speaker's overlapping turns are one turn. Those that only touch stay two, as in dscore and pyannote.
     reference, hypothesis = reference.merged(gap_ms=-1), hypothesis.merged(gap_ms=-1)
     spans = [(turn.start_ms, turn.end_ms, REFERENCE, turn.speaker) for turn in reference]
@@ -35,14 +35,15 @@ def cut(reference: Diarization, hypothesis: Diarization, uem: Sequence[Span] | N
         spans += [(edge - collar_ms, edge + collar_ms, COLLAR, "") for span in spans for edge in span[:2]]
     spans += [(turn.start_ms, turn.end_ms, HYPOTHESIS, turn.speaker) for turn in hypothesis]
     spans += [(start, end, REGION, "") for start, end in uem or () if end > start]
+    spans += [(start, end, UNSCORED, "") for start, end in reference.unscored]
     edges = sorted(((edge, index) for index, span in enumerate(spans) for edge in span[:2]), key=itemgetter(0))
 
-    open_spans: list[dict[int, str]] = [{}, {}, {}, {}]
-    speakers, clusters, collars, regions = open_spans
+    open_spans: list[dict[int, str]] = [{}, {}, {}, {}, {}]
+    speakers, clusters, collars, regions, unscored = open_spans
     stretches = []
     previous = 0
     for now, index in edges:
-        if now > previous and (speakers or clusters) and (regions or uem is None):
+        if now > previous and (speakers or clusters) and (regions or uem is None) and not unscored:
             voices, labels = tuple(speakers.values()), tuple(clusters.values())
             stretches.append(Stretch(previous, now, voices, labels, tuple(speakers), bool(collars)))
         previous = now
