@@ -23,6 +23,7 @@ class ListedAccount(Schema):
 class AccountChange(Body):
     active: bool | None = Field(None, description="False closes it: its password, sessions and tokens stop working.")
     administrator: bool | None = None
+    hand_over: bool = Field(False, description="Needed to close a project's last owner. Another member takes over.")
 
 
 class ResetLink(Schema):
@@ -37,7 +38,7 @@ def list_accounts(request: ApiRequest, paging: Query[Paging]) -> dict:
 @router.patch("/accounts/{username}", response=ListedAccount)
 def change_account(request: ApiRequest, username: str, body: AccountChange) -> User:
     account = account_named(request.user, username)
-    update_account(request.user, account, active=body.active, administrator=body.administrator)
+    update_account(request.user, account, **body.model_dump())
     return account
 
 

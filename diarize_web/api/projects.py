@@ -9,6 +9,7 @@ from django.urls import reverse
 from ninja import Field, Query, Router, Schema, Status
 
 from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
+from diarize_web.folding import fold
 from diarize_web.refusals import Invalid, NotFound
 from diarize_web.teams import invitations, projects
 from diarize_web.teams.access import get_project
@@ -47,6 +48,7 @@ class ProjectChange(Body):
 class MemberOut(Schema):
     username: str
     role: Role
+    active: bool = Field(validation_alias="user.is_active", description="False if the account is closed.")
 
     @staticmethod
     def resolve_username(membership: Membership) -> str:
@@ -82,7 +84,7 @@ def project_called(user: User, id_or_name: str) -> Project:
 
 @router.get("/projects", response=Page[ProjectOut])
 def list_projects(request: ApiRequest, paging: Query[Paging], search: str = "") -> dict:
-    return page_of(_projects_of(request.user).filter(name__icontains=search).order_by("name", "id"), paging)
+    return page_of(_projects_of(request.user).filter(folded_name__contains=fold(search)), paging)
 
 
 @router.post("/projects", response={201: ProjectOut})
@@ -110,8 +112,7 @@ def delete_project(request: ApiRequest, project_id: UUID) -> Status:
 
 @router.get("/projects/{uuid:project_id}/members", response=Page[MemberOut])
 def list_members(request: ApiRequest, project_id: UUID, paging: Query[Paging]) -> dict:
-    memberships = get_project(request.user, project_id).memberships
-    return page_of(memberships.select_related("user").order_by("user__username"), paging)
+    return page_of(projects.members_of(get_project(request.user, project_id)), paging)
 
 
 @router.patch("/projects/{uuid:project_id}/members/{username}", response=MemberOut)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from diarize_web.api.base import ApiRequest, Body
 from diarize_web.recordings.access import get_audible_recording, get_recording, get_recordings
-from diarize_web.review import blind, workflow
+from diarize_web.review import assignment, blind, workflow
 from diarize_web.review.comparison import Compared, compare_labels
 from diarize_web.review.labels import Labels
 from diarize_web.review.models import BlindPass
@@ -70,6 +70,7 @@ class Waiting(Schema):
 class QueueOut(Schema):
     assigned: list[Waiting]
     blind_passes: list[Waiting]
+    to_assign: list[Waiting] = Field(description="They wait for review, but nobody has them.")
     to_decide: list[Waiting]
 
 
@@ -101,7 +102,9 @@ class PassOut(Schema):
     state: str = Field(description="`open`, `finished` or `cancelled`.")
     started_from: str | None
     created_at: datetime
-    comparison: ComparisonOut | None = Field(description="With the first reviewer's labels, once it is finished.")
+    revision: UUID | None = Field(description="Its labels, once others may see them.")
+    caveat: str | None = Field(description="Why the two sides were not made without sight of each other.")
+    comparison: ComparisonOut | None = Field(description="With the other labels. Once it is there, it never changes.")
 
 
 class ComparisonQuery(Schema):
@@ -118,7 +121,7 @@ def show_review(request: ApiRequest, recording_id: UUID) -> dict:
 @router.post("/recordings/{uuid:recording_id}/review/assign", response=ReviewOut)
 def assign_recording(request: ApiRequest, recording_id: UUID, body: Assignment) -> dict:
     recording = get_recording(request.user, recording_id)
-    workflow.assign_by_name(request.user, recording.project, [recording], body.assignee)
+    assignment.assign_by_name(request.user, recording.project, [recording], body.assignee)
     return workflow.review_json(recording)
 
 
@@ -127,13 +130,13 @@ def assign_recordings(request: ApiRequest, project_id: UUID, body: Assignments) 
     """All of them or, if one cannot be, none."""
     project = get_project(request.user, project_id)
     recordings = get_recordings(request.user, project, body.recordings)
-    workflow.assign_by_name(request.user, project, recordings, body.assignee)
+    assignment.assign_by_name(request.user, project, recordings, body.assignee)
     return Status(204, None)
 
 
 @router.post("/recordings/{uuid:recording_id}/review/start", response=ReviewOut)
 def start_review(request: ApiRequest, recording_id: UUID) -> dict:
-    """Saving a revision does this too."""
+    """Saving a revision does this too. 409 if the labels are approved."""
     recording = get_recording(request.user, recording_id)
     workflow.start_review(request.user, recording)
     return workflow.review_json(recording)
@@ -157,9 +160,13 @@ def request_changes(request: ApiRequest, recording_id: UUID, body: ChangeRequest
 @router.get("/queue", response=QueueOut)
 def show_queue(request: ApiRequest) -> dict:
     """The recordings that wait for you, oldest first."""
-    queue = workflow.queue_of(request.user)
-    unseen = [blind_pass.recording for blind_pass in queue.blind_passes]
-    return {"assigned": queue.assigned, "blind_passes": unseen, "to_decide": queue.to_decide}
+    queue = assignment.queue_of(request.user)
+    return {
+        "assigned": workflow.with_review(queue.assigned),
+        "blind_passes": [blind_pass.recording for blind_pass in queue.blind_passes],
+        "to_assign": workflow.with_review(queue.to_assign),
+        "to_decide": workflow.with_review(queue.to_decide),
+    }
 
 
 @router.get("/recordings/{uuid:recording_id}/comparison", response=ComparisonOut)
@@ -172,40 +179,40 @@ def compare(request: ApiRequest, recording_id: UUID, query: Query[ComparisonQuer
 @router.get("/recordings/{uuid:recording_id}/blind-passes", response=list[PassOut])
 def list_blind_passes(request: ApiRequest, recording_id: UUID) -> list[dict]:
     recording = get_audible_recording(request.user, recording_id)
-    return [_pass(request, one) for one in blind.blind_passes(request.user, recording)]
+    return [_pass(one) for one in blind.blind_passes(request.user, recording)]
 
 
 @router.post("/recordings/{uuid:recording_id}/blind-passes", response={201: PassOut})
 def ask_blind_pass(request: ApiRequest, recording_id: UUID, body: PassIn) -> Status:
     """Until they finish, that reviewer gets only the audio, and their own work from labels.json and revisions."""
     recording = get_recording(request.user, recording_id)
-    reviewer = workflow.reviewer_named(request.user, recording.project, body.reviewer)
-    return Status(201, _pass(request, blind.ask_blind_pass(request.user, recording, reviewer, body.start)))
+    reviewer = assignment.reviewer_named(request.user, recording.project, body.reviewer)
+    return Status(201, _pass(blind.ask_blind_pass(request.user, recording, reviewer, body.start)))
 
 
 @router.post("/recordings/{uuid:recording_id}/blind-pass/finish", response=PassOut)
 def finish_blind_pass(request: ApiRequest, recording_id: UUID) -> dict:
     """Your own. It cannot be opened again."""
-    return _pass(request, blind.finish_blind_pass(request.user, get_audible_recording(request.user, recording_id)))
+    return _pass(blind.finish_blind_pass(request.user, get_audible_recording(request.user, recording_id)))
+
+
+@router.post("/recordings/{uuid:recording_id}/blind-passes/compare", response=list[PassOut])
+def compare_blind_passes(request: ApiRequest, recording_id: UUID) -> list[dict]:
+    """Compare the passes that finished first with the latest revision, or else the reference, and show them to all."""
+    blind.compare_now(request.user, get_recording(request.user, recording_id))
+    return list_blind_passes(request, recording_id)
 
 
 @router.post("/blind-passes/{uuid:pass_id}/cancel", response=PassOut)
 def cancel_blind_pass(request: ApiRequest, pass_id: UUID) -> dict:
     blind_pass = blind.get_blind_pass(request.user, pass_id)
     blind.cancel_blind_pass(request.user, blind_pass)
-    return _pass(request, blind_pass)
+    return _pass(blind_pass)
 
 
-def _pass(request: ApiRequest, blind_pass: BlindPass) -> dict:
-    compared = blind.agreement_of(request.user, blind_pass)
-    return {
-        "id": blind_pass.id,
-        "reviewer": blind_pass.reviewer.username,
-        "state": blind_pass.state,
-        "started_from": blind_pass.start and blind_pass.start.title,
-        "created_at": blind_pass.created_at,
-        "comparison": compared and _comparison(compared),
-    }
+def _pass(blind_pass: BlindPass) -> dict:
+    compared = blind.agreement_of(blind_pass)
+    return {**blind.pass_json(blind_pass), "comparison": compared and _comparison(compared)}
 
 
 def _comparison(compared: Compared) -> dict:

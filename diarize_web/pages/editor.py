@@ -60,7 +60,6 @@ def _second_opinions(runs: list[Run], labels: Labels) -> list[UUID]:
 
 def _guides(recording: Recording, runs: list[Run]) -> list[Labels]:
     revisions = revision_lanes(recording)
-    # A pass that came first is no guide for the first reviewer, or their agreement would mean little.
-    passes = recording.blind_passes.filter(state=PassState.FINISHED) if revisions else []
+    passes = recording.blind_passes.filter(state=PassState.FINISHED, sealed=False)
     offered = [Labels(recording.reference), *(Labels(blind_pass.head) for blind_pass in passes), *map(Labels, runs)]
     return [labels for labels in offered if labels.source] + revisions

@@ -13,7 +13,7 @@ from diarize_web.pages.request import PageRequest
 from diarize_web.teams.access import get_project, has_role
 from diarize_web.teams.invitations import invite, open_invitations, revoke_invitation
 from diarize_web.teams.models import Role, User
-from diarize_web.teams.projects import remove_member, set_role
+from diarize_web.teams.projects import members_of, remove_member, set_role, why_must_stay
 
 
 @never_cache
@@ -29,7 +29,7 @@ def members(request: PageRequest, project_id: UUID) -> HttpResponse:
         "project": project,
         "is_owner": is_owner,
         "roles": Role,
-        "memberships": project.memberships.select_related("user").order_by("user__username"),
+        "memberships": [(one, why_must_stay(project, one.user)) for one in members_of(project)],
         "invitations": open_invitations(request.user, project) if is_owner else [],
         "secret": link,
     }

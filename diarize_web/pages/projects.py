@@ -31,7 +31,7 @@ def projects(request: PageRequest) -> HttpResponse:
     memberships = (
         request.user.memberships.select_related("project")
         .annotate(recordings=Count("project__recordings"), latest=Max("project__recordings__created_at"))
-        .order_by("project__name")
+        .order_by("project__folded_name")
     )
     return render(request, "diarize_web/teams/projects.html", {"memberships": memberships})
 

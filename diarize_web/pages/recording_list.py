@@ -20,8 +20,9 @@ from diarize_web.pages.progress import Progress, progress_of
 from diarize_web.pages.refusals import back
 from diarize_web.pages.request import PageRequest
 from diarize_web.recordings.models import Recording, Reference
+from diarize_web.review.assignment import assign_by_name, reviewers_of
 from diarize_web.review.models import ReviewState
-from diarize_web.review.workflow import assign_by_name, reviewers_of, with_review
+from diarize_web.review.workflow import with_review
 from diarize_web.runs.lifecycle import start_runs
 from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import best_of
@@ -110,7 +111,8 @@ def assign_many(request: PageRequest, project_id: UUID) -> HttpResponse:
     project = get_project(request.user, project_id)
     recordings = _selected(request, project)
     name = request.POST.get("assignee")
-    assign_by_name(request.user, project, recordings, name)
+    if (approved := assign_by_name(request.user, project, recordings, name)) and name:
+        messages.info(request, f"{approved} {pluralize(approved, 'is,are')} approved already, and will not be queued.")
     return back(request, f"{len(recordings)} recording{pluralize(recordings)} assigned to {name or 'nobody'}.")
 
 

@@ -11,8 +11,8 @@ from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Invalid, NotFound
 from diarize_web.review.models import Comment
 from diarize_web.review.validation import clean_text
-from diarize_web.teams.access import require_role
-from diarize_web.teams.models import Role, User
+from diarize_web.teams.access import require_role, role_to_remove
+from diarize_web.teams.models import User
 
 EMPTY = "Write something first."
 
@@ -60,8 +60,7 @@ def resolve_comment(user: User, comment: Comment, resolved: bool = True) -> Comm
 def delete_comment(user: User, comment: Comment) -> None:
     """Its replies go with it, so once others have replied only an owner may."""
     require_reviewer(user, comment.recording)
-    if comment.author_id != user.pk or comment.replies.exclude(author=user).exists():
-        require_role(user, comment.recording.project, Role.OWNER)
+    require_role(user, comment.recording.project, role_to_remove(user, comment.sole_author_id))
     comment.delete()
 
 

@@ -37,7 +37,10 @@ class Compared:
 
 def compare_labels(user: User, recording: Recording, first: str, second: str, collar: float = 0) -> Compared:
     get_recording(user, recording.id)
-    one, other = find_labels(user, recording, first), find_labels(user, recording, second)
+    return compare_sources(find_labels(user, recording, first), find_labels(user, recording, second), collar)
+
+
+def compare_sources(one: Labels, other: Labels, collar: float = 0) -> Compared:
     spans = next((each.source.scored_spans for each in (one, other) if isinstance(each.source, Reference)), None)
     return Compared(one, other, spans, compare(one.diarization, other.diarization, uem=spans, collar=collar))
 

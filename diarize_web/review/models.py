@@ -9,8 +9,9 @@ from django.db import models
 from django.db.models import Q
 
 from clustering.timeline import Diarization
+from diarize_web.folding import FoldedField
 from diarize_web.jobs.models import Job
-from diarize_web.recordings.models import Recording
+from diarize_web.recordings.models import Recording, Reference
 from diarize_web.review.changes import describe
 from diarize_web.review.deltas import apply_delta
 from diarize_web.runs.models import Run
@@ -27,7 +28,7 @@ class PassState(models.TextChoices):
 
 
 class BlindPass(models.Model):
-    """While it is open, its reviewer is in the recording's `hidden_from`, and nobody else sees its revisions."""
+    """While it is open, its reviewer is in the recording's `hidden_from`."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="blind_passes")
@@ -37,8 +38,11 @@ class BlindPass(models.Model):
     state = models.CharField(max_length=16, choices=PassState, default=PassState.OPEN)
     head = models.ForeignKey("Revision", WITH_RECORDING, null=True, related_name="+")
     first = models.ForeignKey(
-        "Revision", WITH_RECORDING, null=True, related_name="+", help_text="The latest revision when it was finished."
+        "Revision", WITH_RECORDING, null=True, related_name="+", help_text="The revision that it is compared with."
     )
+    first_reference = models.ForeignKey(Reference, models.SET_NULL, null=True, related_name="+")  # in place of `first`
+    sealed = models.BooleanField(default=True, help_text="Only its reviewer sees it until it is compared or cancelled.")
+    caveat = models.TextField(blank=True, help_text="Why the two were not made without sight of each other.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -56,10 +60,10 @@ class Kind(models.TextChoices):
 
 class RevisionQuerySet(models.QuerySet["Revision"]):
     def visible_to(self, user: User) -> RevisionQuerySet:
-        in_open_pass = Q(blind_pass__state=PassState.OPEN)
+        sealed = Q(blind_pass__sealed=True)
         return self.filter(
-            (~in_open_pass & Q(recording__in=Recording.objects.visible_to(user)))
-            | (in_open_pass & Q(blind_pass__reviewer=user, recording__in=Recording.objects.audible_to(user)))
+            (~sealed & Q(recording__in=Recording.objects.visible_to(user)))
+            | (sealed & Q(blind_pass__reviewer=user, recording__in=Recording.objects.audible_to(user)))
         )
 
     def brief(self) -> RevisionQuerySet:
@@ -193,6 +197,12 @@ class Comment(models.Model):
         return f"Comment by {self.author}"
 
     @property
+    def sole_author_id(self) -> int | None:
+        """None once someone else has replied, since deleting it would take their words too."""
+        shared = self.reply_to_id is None and any(reply.author_id != self.author_id for reply in self.replies.all())
+        return None if shared else self.author_id
+
+    @property
     def anchor(self) -> str:
         """After a page's address, opens it at this comment."""
         return f"?t={self.start_ms / 1000}#comment-{self.id}"
@@ -204,9 +214,10 @@ class Person(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     project = models.ForeignKey(Project, models.CASCADE, related_name="people")
     name = models.TextField()
+    folded_name = FoldedField("name")
 
     class Meta:
-        ordering = ["name"]
+        ordering = ["folded_name", "id"]
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_person_a_name")]
 
     def __str__(self) -> str:
@@ -221,6 +232,7 @@ class VoicePrint(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="voice_prints")
     turns = models.JSONField(help_text="The speech that it was taken from.")
     vector = models.BinaryField(help_text="float32. Empty if that speech was not enough.")
+    model = models.CharField(max_length=64, blank=True, help_text="The voice network's SHA-256, if it is known.")
     declined = models.ManyToManyField(Person, related_name="+", help_text="Whom a reviewer said that it is not.")
 
     def __str__(self) -> str:

@@ -56,7 +56,7 @@ def overview(user: User, project: Project) -> dict[str, Any]:
     failed = jobs.filter(state=State.FAILED).order_by("finished_at").last()
     return {
         "remembers_voices": project.remembers_voices,
-        "people": project.people.annotate(recordings=heard).filter(recordings__gt=0).order_by("name"),
+        "people": project.people.annotate(recordings=heard).filter(recordings__gt=0).order_by("folded_name", "id"),
         "waiting": jobs.filter(state__in=UNFINISHED).count(),
         "error": failed.error if failed else "",
     }
@@ -74,8 +74,10 @@ def delete_person(user: User, person: Person) -> None:
     """Their prints go, and so do unnamed ones that sound like them. Labels keep the name."""
     require_role(user, person.project, Role.OWNER)
     prints = VoicePrint.objects.filter(recording__project=person.project).exclude(vector=b"").defer("turns")
-    if theirs := [_vector(one) for one in prints.filter(person=person)]:
-        alike = [one.id for one in prints.filter(person=None) if match_voices({"": _vector(one)}, {"": theirs})]
+    for model in set(prints.filter(person=person).values_list("model", flat=True)):
+        theirs = [_vector(one) for one in prints.filter(person=person, model=model)]
+        unnamed = prints.filter(person=None, model=model)
+        alike = [one.id for one in unnamed if match_voices({"": _vector(one)}, {"": theirs})]
         VoicePrint.objects.filter(id__in=alike).delete()
     person.delete()
 
@@ -87,7 +89,8 @@ def suggestions(user: User, recording: Recording) -> list[Suggestion]:
     if all(one.person_id for one in here.values()):
         return []
     known = defaultdict(list)
-    for name, vector in prints.exclude(recording=recording).exclude(person=None).values_list("person__name", "vector"):
+    comparable = prints.filter(model=next(iter(here.values())).model).exclude(recording=recording)
+    for name, vector in comparable.exclude(person=None).values_list("person__name", "vector"):
         known[name].append(np.frombuffer(vector, "float32"))
     matches = match_voices({speaker: _vector(one) for speaker, one in here.items()}, known)
     in_use = latest_labels(recording).diarization.speakers if matches else []  # confirming one would merge two people

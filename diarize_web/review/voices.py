@@ -68,11 +68,13 @@ def queue_prints(user: User | None, recordings: Iterable[Recording]) -> None:
 
 
 def take_prints(job: VoiceJob, progress: Callable[[float], None]) -> dict[str, Any]:
-    from clustering.voiceprints import voiceprints  # here, so that web processes load no network
+    from clustering.networks.voice import load_voice  # here, so that web processes load no network
+    from clustering.voiceprints import voiceprints
     from diarize_web.jobs.sound import audio_of
 
     labels = latest_labels(job.recording).diarization
-    vectors = voiceprints(audio_of(job.recording), labels)
+    network = load_voice()
+    vectors = voiceprints(audio_of(job.recording), labels, network)
     with transaction.atomic():
         # Meanwhile an owner may have turned this off or deleted the audio, and a reviewer changed the labels.
         Review.locked(job.recording)
@@ -80,13 +82,25 @@ def take_prints(job: VoiceJob, progress: Callable[[float], None]) -> dict[str, A
         recording = Recording.objects.select_for_update(no_key=True).get(id=job.recording_id)
         if not (project.remembers_voices and recording.has_audio):
             return {}
+        declined = list(recording.voice_prints.exclude(declined=None).values_list("speaker", "declined"))
         recording.voice_prints.all().delete()
         for speaker in labels.speakers:
             turns = [[turn.start_ms, turn.end_ms, ""] for turn in labels if turn.speaker == speaker]
-            recording.voice_prints.create(turns=turns, vector=vectors[speaker].tobytes() if speaker in vectors else b"")
+            vector = vectors[speaker].tobytes() if speaker in vectors else b""
+            voice_print = recording.voice_prints.create(turns=turns, vector=vector, model=network.sha256)
+            voice_print.declined.add(*(person for whose, person in declined if whose == speaker))
+        _renew_prints(project, network.sha256, job.created_by)
         if not _attach_prints(recording) and latest_labels(recording).diarization != labels:
             queue_prints(job.created_by, [recording])
     return {}
+
+
+def _renew_prints(project: Project, model: str, user: User | None) -> None:
+    """Prints of another voice network cannot be compared with this one's, so they are taken again."""
+    outdated = VoicePrint.objects.filter(recording__project=project).exclude(model=model).values("recording")
+    tried = VoiceJob.objects.filter(recording__project=project, state__in=[*UNFINISHED, State.FAILED])
+    if recordings := project.recordings.filter(id__in=outdated).exclude(id__in=tried.values("recording")):
+        queue_prints(user, recordings)
 
 
 def _follow(recording: Recording, user: User | None) -> None:

@@ -31,6 +31,11 @@ def require_role(user: User, project: Project, least: Role) -> None:
         raise Forbidden(f"Only the project's {allowed} can do this.")
 
 
+def role_to_remove(user: User, maker_id: int | None) -> Role:
+    """Reviewers delete or cancel what is their own, and owners anything."""
+    return Role.REVIEWER if maker_id == user.pk else Role.OWNER
+
+
 def require_administrator(user: User) -> None:
     if not user.is_superuser:
         raise Forbidden("Only an administrator can do this.")

@@ -8,6 +8,8 @@ from typing import Any
 from django.contrib.auth.models import AbstractUser
 from django.db import models, transaction
 
+from diarize_web.folding import FoldedField
+
 
 class Role(models.TextChoices):
     """Each role may do all that the ones below it may."""
@@ -20,6 +22,9 @@ class Role(models.TextChoices):
 class User(AbstractUser):
     """`is_superuser` marks an administrator, who manages accounts but sees only their own projects."""
 
+    folded_name = FoldedField("username")
+    lock_changes = models.PositiveIntegerField(default=0, help_text="Each one ends every session and reset link.")
+
     def save(self, *args: Any, **kwargs: Any) -> None:
         is_new = self._state.adding
         with transaction.atomic():
@@ -27,6 +32,9 @@ class User(AbstractUser):
             if is_new:
                 project = Project.objects.create(name=f"{self.username}'s recordings", personal_of=self)
                 Membership.objects.create(project=project, user=self, role=Role.OWNER)
+
+    def get_session_auth_hash(self) -> str:
+        return super().get_session_auth_hash() + str(self.lock_changes or "")
 
 
 class ProjectQuerySet(models.QuerySet["Project"]):
@@ -37,6 +45,7 @@ class ProjectQuerySet(models.QuerySet["Project"]):
 class Project(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     name = models.CharField(max_length=200)
+    folded_name = FoldedField("name")
     personal_of = models.OneToOneField(User, models.CASCADE, null=True, blank=True, related_name="personal_project")
     default_methods = models.JSONField(default=list, blank=True, help_text="Empty means every method.")
     remembers_voices = models.BooleanField(default=False)
@@ -45,7 +54,7 @@ class Project(models.Model):
     objects = ProjectQuerySet.as_manager()
 
     class Meta:
-        ordering = ["name"]
+        ordering = ["folded_name", "id"]
 
     def __str__(self) -> str:
         return self.name

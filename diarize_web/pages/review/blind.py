@@ -12,7 +12,7 @@ from diarize_web.pages.refusals import back
 from diarize_web.pages.request import PageRequest
 from diarize_web.recordings.access import get_audible_recording, get_recording
 from diarize_web.review import blind
-from diarize_web.review.workflow import reviewer_named
+from diarize_web.review.assignment import reviewer_named
 
 
 @require_POST
@@ -26,11 +26,19 @@ def ask(request: PageRequest, recording_id: UUID) -> HttpResponse:
 @require_POST
 def finish(request: PageRequest, recording_id: UUID) -> HttpResponse:
     blind_pass = blind.finish_blind_pass(request.user, get_audible_recording(request.user, recording_id))
-    if first := blind.counterpart(blind_pass):
-        messages.success(request, "Your pass is finished. Here it is beside the first one.")
-        return redirect(reverse("compare", args=[recording_id], query={"first": first, "second": blind_pass.head_id}))
-    messages.success(request, "Your pass is finished. It will be compared once someone else has labelled this too.")
-    return redirect("recording", recording_id)
+    if blind_pass.sealed:
+        messages.success(request, "Your pass is finished. Only you can see it until the other reviewer is done.")
+        return redirect("recording", recording_id)
+    messages.success(request, "Your pass is finished. Here it is beside the first one.")
+    messages.warning(request, blind_pass.caveat)
+    sides = {"first": blind_pass.first_id, "second": blind_pass.head_id}
+    return redirect(reverse("compare", args=[recording_id], query=sides))
+
+
+@require_POST
+def compare(request: PageRequest, recording_id: UUID) -> HttpResponse:
+    blind.compare_now(request.user, get_recording(request.user, recording_id))
+    return back(request, "The blind pass is compared, and everyone can now see it.")
 
 
 @require_POST

@@ -20,6 +20,7 @@ urlpatterns = [
     path(RECORDING + "compare/", compare.compare, name="compare"),
     path(RECORDING + "blind-pass/", blind.ask, name="blind-ask"),
     path(RECORDING + "blind-pass/finish/", blind.finish, name="blind-finish"),
+    path(RECORDING + "blind-pass/compare/", blind.compare, name="blind-compare"),
     path("blind-passes/<uuid:pass_id>/cancel/", blind.cancel, name="blind-cancel"),
     path("projects/<uuid:project_id>/people/", people.people, name="people"),
     path("projects/<uuid:project_id>/people/remember/", people.remember, name="people-remember"),

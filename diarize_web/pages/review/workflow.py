@@ -12,7 +12,7 @@ from diarize_web.pages.forms import cleaned
 from diarize_web.pages.refusals import back
 from diarize_web.pages.request import PageRequest
 from diarize_web.recordings.access import get_recording
-from diarize_web.review import workflow
+from diarize_web.review import assignment, workflow
 
 QUEUE_ROWS = 50
 
@@ -34,11 +34,12 @@ def seen_head(request: PageRequest) -> UUID | None:
 
 
 def queue(request: PageRequest) -> HttpResponse:
-    found = workflow.queue_of(request.user)
+    found = assignment.queue_of(request.user)
     context = {
-        "page": Paginator(found.assigned, QUEUE_ROWS).get_page(request.GET.get("page")),
+        "page": Paginator(workflow.with_review(found.assigned), QUEUE_ROWS).get_page(request.GET.get("page")),
         "blind_passes": found.blind_passes,
-        "to_decide": Paginator(found.to_decide, QUEUE_ROWS).page(1),
+        "to_assign": Paginator(workflow.with_review(found.to_assign), QUEUE_ROWS).page(1),
+        "to_decide": Paginator(workflow.with_review(found.to_decide), QUEUE_ROWS).page(1),
     }
     return render(request, "diarize_web/review/queue.html", context)
 
@@ -52,7 +53,8 @@ def comments(request: PageRequest, recording_id: UUID) -> HttpResponse:
 def assign(request: PageRequest, recording_id: UUID) -> HttpResponse:
     recording = get_recording(request.user, recording_id)
     username = request.POST.get("assignee")
-    workflow.assign_by_name(request.user, recording.project, [recording], username)
+    if assignment.assign_by_name(request.user, recording.project, [recording], username) and username:
+        return back(request, f"It is approved, and stays so. It goes to {username} if it needs more work.")
     return back(request, f"It is in {username}'s queue." if username else "It is in nobody's queue.")
 
 

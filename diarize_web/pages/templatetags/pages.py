@@ -5,7 +5,7 @@ from django.conf import settings
 from django.templatetags.static import static
 from django.utils.html import format_html
 
-from diarize_web.teams.access import has_role
+from diarize_web.teams.access import ROLES_AT_LEAST, role_in, role_to_remove
 from diarize_web.teams.models import Project, Role
 
 COLOURS = 12  # speakers' colours in the stylesheet
@@ -22,7 +22,15 @@ def icon(name: str) -> str:
 @register.simple_tag(takes_context=True)
 def may(context: template.Context, project: Project, least: str) -> bool:
     """Whether to offer a control. The rule behind the control checks again."""
-    return has_role(context["user"], project, Role(least))
+    roles = vars(context["request"]).setdefault("roles", {})  # a list asks in every row
+    if project.id not in roles:
+        roles[project.id] = role_in(context["user"], project)
+    return roles[project.id] in ROLES_AT_LEAST[Role(least)]
+
+
+@register.simple_tag(takes_context=True)
+def may_delete(context: template.Context, project: Project, maker_id: int | None) -> bool:
+    return may(context, project, role_to_remove(context["user"], maker_id))
 
 
 @register.simple_tag

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from diarize_web.jobs.models import State
 from diarize_web.pages.templatetags.pages import clock
 from diarize_web.recordings.models import Recording
-from diarize_web.review import blind, comments, people, workflow
+from diarize_web.review import assignment, blind, comments, people
 from diarize_web.review.labels import latest_labels
 from diarize_web.review.models import Comment, PassState, Review, ReviewState
 from diarize_web.runs.ranking import rank
@@ -21,13 +21,16 @@ register = template.Library()
 def review_panel(user: User, recording: Recording) -> dict[str, Any]:
     runs = recording.runs.filter(state=State.FINISHED, on_reference_segments=False).defer("turns", "details")
     passes = blind.blind_passes(user, recording).exclude(state=PassState.CANCELLED)
+    review = Review.of(recording)
     return {
-        "review": Review.of(recording),
+        "review": review,
+        "returns_to": assignment.returns_to(review),
         "latest": latest_labels(recording),
         "decision": recording.decisions.first(),
-        "reviewers": workflow.reviewers_of(recording.project),
-        "passes": [(blind_pass, blind.agreement_of(user, blind_pass)) for blind_pass in passes],
-        "blind_reviewers": blind.possible_reviewers(recording),
+        "reviewers": assignment.reviewers_of(recording.project),
+        "passes": [(one, blind.agreement_of(one), blind.role_to_cancel(user, one)) for one in passes],
+        "blind_reviewers": blind.possible_reviewers(user, recording),
+        "asked_before": set(recording.blind_passes.values_list("reviewer", flat=True)),
         "starts": sorted(runs, key=rank),
     }
 
@@ -48,8 +51,7 @@ def name_suggestions(user: User, recording: Recording) -> list[tuple[people.Sugg
 
 @register.simple_tag
 def queue_length(user: User) -> int:
-    queue = workflow.queue_of(user)
-    return queue.assigned.count() + queue.blind_passes.count()
+    return assignment.queue_of(user).length
 
 
 @register.filter

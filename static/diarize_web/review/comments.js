@@ -41,7 +41,7 @@ async function send(method, path, body, sentForm) {
 function showPlace() {
   const { start, end } = form.elements;
   start.textContent = `${place?.end ? "From" : "At"} ${clock(place?.start ?? player.time, 1)}`;
-  end.textContent = place?.end ? `Until ${clock(place.end, 1)}` : "Until…";
+  end.textContent = place?.end ? `To ${clock(place.end, 1)}` : "Add an end time";
   end.ariaPressed = Boolean(place?.end);
 }
 
@@ -63,7 +63,7 @@ if (form) {
   end.addEventListener("click", () => {
     const from = place?.start ?? player.time;
     if (place?.end) return setPlace(from);
-    if (from === player.time) toast("Play or click to the other end of the span, then press Until again.");
+    if (from === player.time) toast("Play or click to where the comment should end, then press “Add an end time” again.");
     setPlace(Math.min(from, player.time), Math.max(from, player.time));
   });
   form.addEventListener("reset", () => {

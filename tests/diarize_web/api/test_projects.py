@@ -17,8 +17,8 @@ def test_a_project_from_its_making_to_its_deletion(with_token, owner, stranger):
     assert guest.patch(f"{url}/members/stranger", {"role": "owner"}, JSON).status_code == 403
     assert api.patch(f"{url}/members/stranger", {"role": "reviewer"}, JSON).status_code == 200
     assert api.get(f"{url}/members").json()["items"] == [
-        {"username": "owner", "role": "owner"},
-        {"username": "stranger", "role": "reviewer"},
+        {"username": "owner", "role": "owner", "active": True},
+        {"username": "stranger", "role": "reviewer", "active": True},
     ]
     listed = guest.get("/api/v1/projects").json()["items"]
     assert [(one["role"], one["personal"]) for one in listed] == [("reviewer", False), ("owner", True)]

@@ -6,9 +6,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.urls import resolve
 
+from diarize_web.review.assignment import assign
 from diarize_web.review.comments import add_comment
 from diarize_web.review.revisions import save_revision
-from diarize_web.review.workflow import assign
 from diarize_web.teams.invitations import invite
 from diarize_web.teams.passwords import start_password_reset
 from diarize_web.teams.tokens import create_token

@@ -57,7 +57,7 @@ def test_a_run_that_the_page_did_not_show_is_not_approved(labelled, at, send, si
     shown = re.search(r'name="run" value="(.+?)"', signed_in(owner).get(at()).text)[1]
     better = add_run(labelled, "fused", "S1 1 9")
     page = send(at("approve/"), head="", run=shown)
-    assert "Nothing was approved" in page and "Approve Fused" in page
+    assert "Nothing was approved" in page and "automatically (Fused)" in page
     assert not Revision.objects.exists()
     assert "Approved by owner" in send(at("approve/"), head="", run=better.id)
     assert Review.of(labelled).approved.origin_run == better
@@ -65,7 +65,8 @@ def test_a_run_that_the_page_did_not_show_is_not_approved(labelled, at, send, si
 
 def test_a_finished_blind_pass_opens_beside_the_first(ann, caller, labelled, at, send, owner, signed_in):
     ann.save("Ann 1 3, Cy 4 6, Ann 7 9")
-    assert "This is a blind pass" in send(at("blind-pass/"), reviewer="owner", start=labelled.runs.get().id)
+    assert "other than you" in send(at("blind-pass/"), reviewer="owner")
+    ann.post("{}/blind-passes", reviewer="owner", start=str(labelled.runs.get().id))
     assert "To label blind" in signed_in(owner).get("/queue/").text
     caller(owner).save("A 1 3, B 4 6, B 7 9")
     page = send(at("blind-pass/finish/"))

@@ -7,7 +7,10 @@ import numpy as np
 import pytest
 from django.urls import URLResolver, get_resolver
 
+from diarize_web.recordings.deletion import delete_audio
+from diarize_web.recordings.references import add_reference
 from diarize_web.review.models import BlindPass, Person, Transcript
+from tests.fixtures.pages import rttm
 from tests.fixtures.review import add_run, spoken
 
 SECRET = "zelda"  # in all that the first reviewer made
@@ -153,3 +156,65 @@ def test_work_from_an_editor_opened_before_the_pass_is_kept_out_of_it(ann, bob):
     assert (reply.status_code, "label this recording blind" in reply.json()["message"]) == (409, True)
     assert bob.labels()["turns"] == []
     assert bob.get(f"/revisions/{reply.json()['kept']['id']}/labels.json")["turns"] == opened["turns"]
+
+
+def agreement(caller):
+    compared = caller.get("{}/blind-passes")[-1]["comparison"]
+    return compared and round(compared["agreement"])
+
+
+def finish_first(asker, bob):
+    asker.post("{}/blind-passes", reviewer="bob")
+    saved = bob.save("Zelda 1 3, B 4 6")
+    assert bob.post("{}/blind-pass/finish").json()["state"] == "finished"
+    return saved
+
+
+def test_a_pass_that_finishes_first_is_hidden_until_a_decision_fixes_its_agreement(
+    ann, bob, labelled, owner, project, signed_in
+):
+    add_reference(owner, labelled, rttm("A 1 3"))
+    hidden = finish_first(ann, bob)
+    first = ann.save("Ann 1 3, Ann 4 6")
+    values = {"recording_id": [labelled.id], "project_id": [project.id], "revision_id": [hidden], "extension": ["json"]}
+    queries = [{}, {"of": hidden}, {"from": hidden}, {"first": hidden, "second": "head"}]
+    assert leaks(signed_in(owner), values, queries) == set()
+    assert agreement(ann) is None
+
+    ann.post("{}/review/approve", revision=first)
+    assert (agreement(ann), ann.get("{}/blind-passes")[0]["caveat"]) == (50, None)
+    assert ann.post(f"/revisions/{hidden}/restore", base=first).status_code == 201
+    ann.post("{}/review/approve", revision=ann.labels()["head"])
+    assert agreement(ann) == 50
+
+
+def test_a_pass_that_finishes_first_can_be_compared_with_the_reference_for_good(ann, bob, labelled, owner):
+    finish_first(ann, bob)
+    assert ann.post("{}/blind-passes/compare").status_code == 409
+    add_reference(owner, labelled, rttm("A 1 3, A 4 6"))
+    ann.post("{}/blind-passes/compare")
+    add_reference(owner, labelled, rttm("A 1 3, B 4 6"))
+    ann.save("A 1 3, B 4 6")
+    ann.post("{}/blind-passes/compare")
+    assert agreement(ann) == 50
+
+
+def test_a_pass_says_if_its_reviewer_also_made_the_other_labels(ann, bob):
+    finish_first(ann, bob)
+    ann.post("{}/review/approve", revision=bob.save("A 1 3"))
+    assert "had a hand" in ann.get("{}/blind-passes")[0]["caveat"]
+
+
+def test_a_pass_says_if_its_reviewer_gave_one_up_before(ann, bob):
+    first = ann.post("{}/blind-passes", reviewer="bob").json()
+    bob.post(f"/blind-passes/{first['id']}/cancel")
+    assert first["caveat"] is None
+    assert "could see the other labels" in ann.post("{}/blind-passes", reviewer="bob").json()["caveat"]
+
+
+def test_there_is_no_pass_for_oneself_or_without_audio(ann, bob, labelled, owner):
+    assert ann.post("{}/blind-passes", reviewer="ann").status_code == 409
+    ann.post("{}/blind-passes", reviewer="bob")
+    delete_audio(owner, labelled)
+    assert bob.get("{}/blind-passes")[0]["state"] == "cancelled"
+    assert ann.post("{}/blind-passes", reviewer="owner").status_code == 409

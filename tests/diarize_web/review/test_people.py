@@ -9,7 +9,7 @@ from diarize_web.recordings.turns import encode_turns
 from diarize_web.review.matching import match_voices
 from diarize_web.review.models import Person, VoiceJob, VoicePrint
 from diarize_web.review.people import remember_voices
-from diarize_web.review.voices import is_placeholder
+from diarize_web.review.voices import is_placeholder, queue_prints
 from tests.fixtures.review import spoken
 
 SAMPLE = files("diarize_web.recordings") / "sample"
@@ -127,3 +127,10 @@ def test_a_worker_takes_the_prints_and_a_voice_is_known_from_other_words(
     remember_voices(owner, project, True)
     run_jobs()
     assert suggested(caller(owner, second)) == {"S1": "Cori"}
+
+    first.voice_prints.update(model="another network")
+    assert suggested(caller(owner, second)) == {}
+    queue_prints(owner, [second])
+    run_jobs()
+    assert suggested(caller(owner, second)) == {"S1": "Cori"}
+    assert [len(model) for model in set(VoicePrint.objects.values_list("model", flat=True))] == [64]

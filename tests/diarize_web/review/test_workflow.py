@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from diarize_web.recordings.models import Recording
 from diarize_web.review.export import review_record
 from diarize_web.review.workflow import with_review
@@ -125,3 +127,50 @@ def test_an_anonymous_record_keeps_who_is_who_but_no_name(ann, bob, labelled, ow
     record = review_record(owner, labelled, anonymous=True)
     assert not any(name in json.dumps(record, default=str).lower() for name in ("zelda", "ann", "bob"))
     assert record["revisions"][0]["author"] == record["comments"][0]["replies"][0]["author"] == "R1"
+
+
+def test_neither_assigning_nor_a_stale_start_undoes_an_approval(ann, bob):
+    bob.post("{}/review/approve", revision=ann.save("Ann 1 3"))
+    assert bob.post("{}/review/assign", assignee="ann").json()["state"] == "approved"
+    assert (ann.post("{}/review/start").status_code, state(ann), queue(ann)) == (409, "approved", {})
+
+
+def test_assigning_again_does_not_restart_the_work(ann, bob):
+    bob.post("{}/review/assign", assignee="ann")
+    ann.save("Ann 1 3")
+    assert bob.post("{}/review/assign", assignee="ann").json()["state"] == "in_review"
+
+
+def test_labels_that_are_sent_back_give_way_to_the_ones_approved_before(ann, bob):
+    bob.post("{}/review/approve", revision=ann.save("Ann 1 3"))
+    bob.post("{}/review/approve", revision=ann.save("Ann 1 4"))
+    ann.save("Ann 1 4")  # takes the approval over
+    bob.post("{}/review/request-changes")
+    assert ann.labels()["turns"] == spoken("Ann 1 3")
+
+
+@pytest.mark.parametrize("how", ["removed", "made a viewer", "closed"])
+def test_the_work_of_someone_who_has_gone_comes_back(how, ann, bob, caller, owner, administrator, make_labelled):
+    other = make_labelled(name="other.wav")
+    bob.post("{}/review/assign", assignee="ann")
+    ann.save("Ann 1 3")
+    caller(owner, other).post("{}/blind-passes", reviewer="ann")
+    member = f"/projects/{other.project_id}/members/ann"
+    if how == "closed":
+        caller(administrator).send("patch", "/accounts/ann", active=False)
+    else:
+        caller(owner).send("delete" if how == "removed" else "patch", member, role="viewer")
+
+    assert queue(bob) == queue(caller(owner)) == {"to_assign": ["meeting.wav"]}
+    assert bob.get("{}")["assignee"] is bob.post("{}/review/request-changes").json()["assignee"] is None
+    assert bob.post("{}/review/assign", assignee="ann").status_code == 422
+    assert (other.blind_passes.get().state, other.hidden_from.count()) == ("cancelled", 0)
+    bob.post("{}/review/assign", assignee="bob")
+    assert (queue(bob), queue(caller(owner))) == ({"assigned": ["meeting.wav"]}, {})
+
+
+def test_an_owner_decides_in_place_of_someone_who_has_gone(ann, bob, caller, owner, project):
+    bob.post("{}/review/assign", assignee="ann")
+    ann.save("Ann 1 3")
+    bob.send("delete", f"/projects/{project.id}/members/bob")
+    assert queue(caller(owner)) == {"to_decide": ["meeting.wav"]}

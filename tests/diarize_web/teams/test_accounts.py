@@ -1,12 +1,16 @@
 """Signing in, resets and tokens."""
 
 import pytest
+from allauth.socialaccount.models import SocialAccount
 from django.core.management import CommandError, call_command
 
 from diarize_web.refusals import Conflict, Forbidden, Invalid, NotFound
+from diarize_web.teams.access import role_in
 from diarize_web.teams.accounts import update_account
+from diarize_web.teams.invitations import invite
 from diarize_web.teams.models import ApiToken
 from diarize_web.teams.passwords import find_password_reset, reset_password, start_password_reset
+from diarize_web.teams.projects import remove_member
 from diarize_web.teams.tokens import create_token, revoke_token, user_for_token
 from tests.fixtures.people import PASSWORD
 
@@ -80,3 +84,48 @@ def test_the_token_command_makes_an_account_only_when_asked(db, capsys):
     first, second = (user_for_token(secret) for secret in capsys.readouterr().out.splitlines())
     assert first == second
     assert (first.username, first.is_superuser, first.has_usable_password()) == ("script", False, False)
+
+
+@pytest.mark.parametrize("how", ["a reset", "the command", "closing and reopening"])
+def test_every_old_way_in_ends(how, administrator, owner, project, signed_in, client, monkeypatch):
+    session, (_, secret) = signed_in(owner), create_token(owner, "laptop")
+    owner.refresh_from_db()
+    link, password = start_password_reset(administrator, owner), "a different passphrase"
+    invite(owner, project, "owner")
+    SocialAccount.objects.create(user=owner, provider="somewhere", uid="1")
+    for _ in range(5):
+        signs_in(client, "owner", "a guess")
+    if how == "a reset":
+        reset_password(link, password)
+    elif how == "the command":
+        monkeypatch.setattr("diarize_web.operations.management.commands.changepassword.getpass", lambda _: password)
+        call_command("changepassword", "owner")
+    else:
+        password = PASSWORD
+        for active in (False, True):
+            update_account(administrator, owner, active=active)
+
+    with pytest.raises(NotFound):
+        find_password_reset(link)
+    assert (user_for_token(secret), session.get("/tokens/").status_code) == (None, 302)
+    assert not project.invitations.exists()
+    assert SocialAccount.objects.exists() == (password == PASSWORD)
+    assert signs_in(client, "owner", password)
+    assert client.get("/tokens/").status_code == 200
+
+
+def test_a_reset_link_ends_with_the_administrator_who_made_it(administrator, owner, make_user):
+    link, other = start_password_reset(administrator, owner), make_user("other", is_superuser=True)
+    for active in (False, True):
+        update_account(other, administrator, active=active)
+        with pytest.raises(NotFound):
+            find_password_reset(link)
+
+
+def test_a_project_keeps_an_owner_whose_account_is_open(administrator, project, owner, viewer, reviewer):
+    with pytest.raises(Conflict, match="reviewer becomes the owner of Interviews"):
+        update_account(administrator, owner, active=False)
+    update_account(administrator, owner, active=False, hand_over=True)
+    assert (role_in(reviewer, project), role_in(viewer, project)) == ("owner", "viewer")
+    with pytest.raises(Conflict, match="needs an owner"):
+        remove_member(reviewer, project, reviewer)
