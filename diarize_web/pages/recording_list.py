@@ -85,7 +85,6 @@ def recording_list(request: PageRequest, project_id: UUID) -> HttpResponse:
     context = {
         "project": project,
         "may_edit": may_edit,
-        "is_owner": has_role(request.user, project, Role.OWNER),
         "page": page,
         "rows": [(row, scores.get(row.best.id) if row.best else None) for row in rows],
         "filters": [(name, label) for name, (label, _) in FILTERS.items()],

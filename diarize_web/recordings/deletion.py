@@ -11,14 +11,14 @@ from django.utils import timezone
 from diarize_web.recordings.models import PendingDeletion, Recording
 from diarize_web.recordings.storage import delete_files
 from diarize_web.refusals import Forbidden
-from diarize_web.teams.access import has_role
-from diarize_web.teams.models import Role, User
+from diarize_web.teams.access import has_role, role_to_remove
+from diarize_web.teams.models import User
 
 audio_deleted = Signal()  # with `recording`, for whatever else was taken from its sound
 
 
 def may_delete(user: User, recording: Recording) -> bool:
-    return has_role(user, recording.project, Role.REVIEWER if recording.uploaded_by_id == user.pk else Role.OWNER)
+    return has_role(user, recording.project, role_to_remove(user, recording.uploaded_by_id))
 
 
 def delete_recording(user: User, recording: Recording) -> None:

@@ -1,4 +1,6 @@
-// What every page has: menus, dialogs, confirmations and copy buttons, all asked for with data attributes.
+// What every page has: menus, dialogs and copy buttons, all asked for with data attributes.
+import "./downloads.js";
+import "./forms.js";
 import { toast } from "./toast.js";
 
 const closeMenus = (except) =>
@@ -24,11 +26,6 @@ document.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
   document.querySelector(".menu[open]:focus-within > summary")?.focus();
   closeMenus(null);
-});
-
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
 });
 
 document.addEventListener("change", ({ target }) => {

@@ -90,7 +90,7 @@ function send(method, url, { headers = {}, body, signal, onSent = () => {} } = {
       signal?.removeEventListener("abort", abort);
       const { status, response } = request;
       if (status >= 200 && status < 300) resolve(request);
-      else reject(new ApiError(status, response?.message ?? `The server answered with error ${status}.`));
+      else reject(new ApiError(status, response?.message));
     };
     request.open(method, url);
     request.responseType = "json";

@@ -5,6 +5,8 @@ from django.conf import settings
 from django.templatetags.static import static
 from django.utils.html import format_html
 
+from clustering.audio.channels import Channels
+from diarize_web.recordings.models import Recording
 from diarize_web.teams.access import ROLES_AT_LEAST, role_in, role_to_remove
 from diarize_web.teams.models import Project, Role
 
@@ -37,6 +39,11 @@ def may_delete(context: template.Context, project: Project, maker_id: int | None
 def oidc_name() -> str:
     """What the OpenID Connect provider is called. Empty if there is none."""
     return settings.OIDC_NAME if settings.OIDC_ISSUER else ""
+
+
+@register.filter
+def plays_in_stereo(recording: Recording) -> bool:
+    return Channels(recording.channels_kind, weights=()).two_signals
 
 
 @register.filter

@@ -1,0 +1,63 @@
+"""In Chromium: pages that keep up with the server, and forms that neither repeat nor lose anything."""
+
+from playwright.sync_api import expect
+
+from diarize_web.runs.models import Run
+
+
+def test_a_double_click_or_a_reload_makes_one_token(page, owner):
+    page.goto("/tokens/")
+    page.get_by_label("What is it for?").fill("laptop")
+    page.evaluate("""async () => {
+        const form = document.querySelector("main form");
+        form.addEventListener("submit", () => setTimeout(() => form.requestSubmit(), 10), { once: true });
+        form.requestSubmit();
+    }""")
+    expect(page.locator("#secret")).to_be_visible()
+    page.wait_for_load_state()
+    page.reload()
+    expect(page.locator("#secret")).to_have_count(0)
+    assert owner.api_tokens.count() == 1
+
+
+def test_a_refused_form_comes_back_as_it_was_typed(page, ann, labelled):
+    ann.save("Ann 1 3")
+    page.goto(f"/recordings/{labelled.id}/")
+    page.get_by_role("button", name="Request changes").click()
+    page.get_by_label("What should change?").fill("The end is missing.")
+    ann.save("Ann 1 4")
+    page.get_by_role("button", name="Send back").click()
+    expect(page.locator("dialog[open] .notice.error")).to_contain_text("ann has saved revision 2")
+    expect(page.get_by_label("What should change?")).to_have_value("The end is missing.")
+    page.get_by_role("button", name="Send back").click()
+    expect(page.locator(".written")).to_have_text("The end is missing.")
+    expect(page.get_by_label("Channel", exact=True)).to_be_hidden()
+
+
+def test_a_refused_download_says_why(page, labelled):
+    page.goto(f"/recordings/{labelled.id}/history/")
+    page.evaluate(
+        "href => document.querySelector('main').append(Object.assign(document.createElement('a'), "
+        "{ href, download: '', textContent: 'Take it' }))",
+        f"/api/v1/recordings/{labelled.id}/labels.rttm",
+    )
+    with page.expect_download():
+        page.get_by_text("Take it").click()
+    page.context.clear_cookies()
+    page.get_by_text("Take it").click()
+    expect(page.locator(".toast")).to_contain_text("no longer signed in")
+
+
+def test_lists_and_pages_follow_what_ends_or_is_deleted(page, project, make_labelled):
+    ends, goes, stays = (make_labelled(name=name) for name in ("ends", "goes", "stays"))
+    Run.objects.update(state="running", heartbeat_at="2100-01-01T00:00Z")
+    page.goto(f"/projects/{project.id}/?show=working")
+    page.get_by_label("Select stays").check()
+    ends.runs.update(state="finished")
+    goes.delete()
+    expect(page.locator("tbody .title-link")).to_have_text(["stays"])
+    expect(page.locator(".bulk output")).to_have_text("1 selected")
+
+    page.goto(f"/recordings/{stays.id}/")
+    stays.delete()
+    expect(page.get_by_role("heading", name="Nothing here")).to_be_visible()
