@@ -1,12 +1,12 @@
-"""Who spoke when: audio in, labels and scores out.
+"""Who spoke when, and who said what: audio in; labels, words and scores out.
 
-`diarize` imports the methods when it is called, so that importing the package is instant.
+`diarize` and `transcribe` import their parts when they are called, so that importing the package is instant.
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,12 +14,24 @@ from clustering.errors import DiarizeError
 from clustering.evaluation import score
 from clustering.formats import read_labels, write_labels
 from clustering.timeline import Diarization, Turn
+from clustering.transcription.checkpoints import DEFAULT_MODEL
 from clustering.version import __version__
 
 if TYPE_CHECKING:
     from clustering.audio.sound import Audio
+    from clustering.transcription.words import Transcript
 
-__all__ = ["Diarization", "DiarizeError", "Turn", "__version__", "diarize", "read_labels", "score", "write_labels"]
+__all__ = [
+    "Diarization",
+    "DiarizeError",
+    "Turn",
+    "__version__",
+    "diarize",
+    "read_labels",
+    "score",
+    "transcribe",
+    "write_labels",
+]
 
 Labels = str | os.PathLike[str] | Diarization
 
@@ -42,3 +54,27 @@ def diarize(
         recording = Path(source).name if isinstance(source, str | os.PathLike) else None
         segments = read_labels(Path(segments), file_id=recording, need_speakers=False)
     return run_method(source, method, segments, progress, options)
+
+
+def transcribe(
+    source: str | os.PathLike[str] | Audio,
+    labels: Labels | None = None,
+    model: str | os.PathLike[str] = DEFAULT_MODEL,
+    language: str | None = None,
+    terms: Sequence[str] = (),
+    progress: Callable[[float], None] | None = None,
+) -> Transcript:
+    """Find who said what in a recording. Without `labels`, it is diarized first.
+
+    `model` is a Whisper checkpoint's name on the hub, or its folder. `language` is a code such as "de", and is found
+    if it is not given. `terms` are names and words to spell as given. `progress` is told the fraction done.
+    """
+    from clustering.audio.decode import folded, load_audio
+    from clustering.transcription.pipeline import transcribe_recording
+
+    if isinstance(labels, str | os.PathLike):
+        labels = read_labels(Path(labels), file_id=Path(source).name if isinstance(source, str | os.PathLike) else None)
+    audio = load_audio(Path(source), fold=False) if isinstance(source, str | os.PathLike) else source
+    if labels is None:
+        labels = diarize(folded(audio))
+    return transcribe_recording(audio, labels, os.fspath(model), language, terms, progress)

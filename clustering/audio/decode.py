@@ -17,22 +17,26 @@ def load_audio(
     *sources: Source,
     simultaneous: bool = False,
     channels: Sequence[int] = (),
+    fold: bool = True,
     max_hours: float = MAX_HOURS,
     progress: Callable[[float], None] | None = None,
 ) -> Audio:
     """Decode paths or open files: consecutive parts of one recording, or its `simultaneous` tracks.
 
     `channels` chooses among all the tracks' channels, numbered from 1. By default all are used.
+    More than two are folded to two, as the methods need, unless `fold` is false.
     """
     with ExitStack() as stack:
         files = [stack.enter_context(opened(source)) for source in sources]
         parts = [_Part(tracks, channels, max_hours) for tracks in arrange(files, simultaneous)]
-        width = min(2, max(len(part.used) for part in parts))
+        counts = {len(part.used) for part in parts}
+        fold = fold or len(counts) > 1
+        width = min(2, max(counts)) if fold else max(counts)
 
         def blocks() -> Iterator[np.ndarray]:
             samples = 0
             for done, part in enumerate(parts):
-                for block in part.folded():
+                for block in part.folded() if fold else part.chosen():
                     samples += len(block)
                     check_length(samples / RATE, max_hours)
                     if progress:
@@ -40,8 +44,17 @@ def load_audio(
                     yield np.broadcast_to(block, (len(block), width))
 
         audio = Audio(blocks(), width)
-    audio.notes += dict.fromkeys(note for part in parts for note in part.notes)
+    audio.notes += dict.fromkeys(note for part in parts for note in part.notes(fold))
     return audio
+
+
+def folded(audio: Audio) -> Audio:
+    """What `load_audio` would have given with `fold`, without decoding again."""
+    if audio.channels <= 2:
+        return audio
+    matrix, size = panning(audio.channels), BLOCK_SECONDS * RATE
+    starts = range(0, audio.samples, size)
+    return Audio((audio.read(start, min(start + size, audio.samples)) @ matrix for start in starts), 2)
 
 
 class _Part:
@@ -55,26 +68,25 @@ class _Part:
         check_choice(choice, self._available)
         self.used = sorted({number - 1 for number in choice}) or list(range(self._available))
         if len(self.used) > 2:  # worth decoding twice: a microphone pair beside empty channels stays a pair
-            self.used = [self.used[channel] for channel in distinct_channels(self._chosen())]
+            self.used = [self.used[channel] for channel in distinct_channels(self.chosen())]
 
     @property
     def fraction_read(self) -> float:
         return min(reader.fraction_read for reader in self._readers)
 
-    @property
-    def notes(self) -> list[str]:
+    def notes(self, fold: bool) -> list[str]:
         notes = [note for reader in self._readers for note in reader.notes]
-        if len(self.used) > 2:
+        if fold and len(self.used) > 2:
             notes.append(f"{len(self.used)} channels with sound were mixed to two, each at a place of its own.")
         return notes
 
     def folded(self) -> Iterator[np.ndarray]:
         if len(self.used) <= 2:
-            return self._chosen()
+            return self.chosen()
         matrix = panning(len(self.used))
-        return (block @ matrix for block in self._chosen())
+        return (block @ matrix for block in self.chosen())
 
-    def _chosen(self) -> Iterator[np.ndarray]:
+    def chosen(self) -> Iterator[np.ndarray]:
         self._readers = [TrackReader(track, self._max_hours) for track in self._tracks]
         for block in read_blocks(self._readers[0]) if len(self._readers) == 1 else _side_by_side(self._readers):
             yield block if len(self.used) == self._available else block[:, self.used]

@@ -1,9 +1,12 @@
 """Decoded sound, kept in a temporary file so that memory does not grow with a meeting's length."""
 
+import shutil
 import tempfile
 import threading
 import weakref
 from collections.abc import Iterable
+from pathlib import Path
+from typing import IO
 
 import numpy as np
 
@@ -11,7 +14,7 @@ from clustering.timeline import RATE
 
 
 class Audio:
-    """One or two channels of float32 samples at `RATE`. Any thread may read any stretch.
+    """Channels of float32 samples at `RATE`. Any thread may read any stretch.
 
     `notes` are sentences for the user about the file that the sound came from.
     """
@@ -21,7 +24,7 @@ class Audio:
         self.samples = 0
         self.notes: list[str] = []
         self._lock = threading.Lock()
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as this object)
+        self._file: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as this object)
         weakref.finalize(self, self._file.close)
         for block in blocks:
             self._file.write(np.ascontiguousarray(block, dtype=np.float32).data)
@@ -31,6 +34,25 @@ class Audio:
     def from_array(cls, samples: np.ndarray) -> "Audio":
         """From [samples] or [samples, channels] at `RATE`."""
         return cls([samples], 1 if samples.ndim == 1 else samples.shape[1])
+
+    @classmethod
+    def open(cls, path: Path) -> "Audio":
+        """What `save` wrote, at once and without its notes."""
+        audio = cls([], 0)
+        audio._file = path.open("rb")
+        weakref.finalize(audio, audio._file.close)
+        audio._file.seek(-16, 2)
+        audio.samples, audio.channels = np.frombuffer(audio._file.read(), np.int64).tolist()
+        return audio
+
+    def save(self, path: Path) -> None:
+        """For another process to `open`. The file appears whole, or not at all."""
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder, self._lock:
+            with (partial := Path(folder) / path.name).open("wb") as file:
+                self._file.seek(0)
+                shutil.copyfileobj(self._file, file)
+                file.write(np.array([self.samples, self.channels], np.int64).tobytes())
+            partial.replace(path)
 
     @property
     def duration_ms(self) -> int:

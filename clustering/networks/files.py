@@ -24,7 +24,7 @@ class NetworkFile:
 
     @property
     def remedy(self) -> str:
-        folder = _models_folder()
+        folder = models_folder()
         absent = ", which does not exist" if folder and not folder.is_dir() else ""
         return (
             f'Run "diarize models" where huggingface.co can be reached, or put {self.file_name} '
@@ -33,7 +33,7 @@ class NetworkFile:
 
     def find(self) -> Path | None:
         """The file, if it is on this machine."""
-        folder = _models_folder()
+        folder = models_folder()
         if folder and (given := folder / self.file_name).is_file():
             return given
         from huggingface_hub import try_to_load_from_cache
@@ -54,7 +54,7 @@ class NetworkFile:
         from huggingface_hub import hf_hub_download
 
         try:
-            self._check_hub_answers()
+            check_hub_answers(self.repository, self.path, self.revision)
             path = hf_hub_download(self.repository, self.path, revision=self.revision)
         except Exception as error:  # the hub's client lets its HTTP library's errors through
             with contextlib.suppress(OSError):  # a read-only cache must not hide the cause
@@ -62,14 +62,6 @@ class NetworkFile:
                 self._failure_marker().touch()
             raise self._missing() from error
         return Path(path)
-
-    def _check_hub_answers(self) -> None:
-        """One try. Behind a firewall that drops traffic, the download itself would keep trying for minutes."""
-        from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_url
-
-        url = hf_hub_url(self.repository, self.path, revision=self.revision)
-        with contextlib.suppress(errors.HfHubHTTPError):  # a busy hub is worth the download's patience
-            get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
 
     def _missing(self) -> ModelError:
         return ModelError(f"The {self.name} network is not on this machine and could not be downloaded. {self.remedy}")
@@ -80,7 +72,15 @@ class NetworkFile:
         return Path(HF_HOME) / "diarize-web" / f"{self.name}.failed"
 
 
-def _models_folder() -> Path | None:
+def check_hub_answers(repository: str, path: str, revision: str) -> None:
+    """One try. Behind a firewall that drops traffic, a download would keep trying for minutes."""
+    from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_url
+
+    with contextlib.suppress(errors.HfHubHTTPError):  # a busy hub is worth the download's patience
+        get_hf_file_metadata(hf_hub_url(repository, path, revision=revision), timeout=constants.HF_HUB_ETAG_TIMEOUT)
+
+
+def models_folder() -> Path | None:
     folder = os.environ.get("DIARIZE_MODELS")
     return Path(folder).expanduser() if folder else None
 

@@ -1,0 +1,54 @@
+"""Whose each bin is: complex angular central Gaussians, guided by the labels (Boeddeker and others, 2018)."""
+
+import numpy as np
+
+from clustering.transcription.separation.dereverberation import loaded
+
+ROUNDS = 6
+FREE = 0.0
+
+
+def fit_masks(spectra: np.ndarray, allowed: np.ndarray) -> np.ndarray:
+    """From [bin, microphone, frame] and which frames each source may explain, to [bin, source, frame].
+
+    Each bin's outer product is kept as real numbers, so that both steps of EM are one product of matrices.
+    """
+    size = spectra.shape[1]
+    products = _outer_products(spectra)
+    masks = np.broadcast_to(allowed / allowed.sum(axis=0), (len(spectra), *allowed.shape))
+    weights = masks
+    for r in range(ROUNDS):
+        shapes = loaded(_hermitian(weights @ products.mT, size).astype(np.complex128), 1e-4)
+        shapes /= np.linalg.det(shapes).real[..., None, None] ** (1 / size)
+        closeness = 1 / np.maximum(_real(np.linalg.inv(shapes)).astype(np.float32) @ products, np.float32(1e-3))
+        priors = masks.sum(axis=2, keepdims=True) / allowed.sum(axis=1, keepdims=True)
+        if r == ROUNDS - 1 and FREE:
+            allowed = np.maximum(allowed, FREE)
+        masks = closeness**size * allowed * priors + np.float32(1e-30)
+        masks /= masks.sum(axis=1, keepdims=True)
+        weights = masks * closeness
+    return masks
+
+
+def _outer_products(spectra: np.ndarray) -> np.ndarray:
+    """Of unit vectors: the diagonal, then the real and the imaginary parts above it."""
+    unit = spectra * (1 / (np.sqrt((np.abs(spectra) ** 2).sum(axis=1, keepdims=True)) + 1e-15))
+    rows, columns = np.triu_indices(spectra.shape[1], 1)
+    above = unit[:, rows] * unit.conj()[:, columns]
+    return np.concatenate([np.abs(unit) ** 2, above.real, above.imag], axis=1)
+
+
+def _hermitian(entries: np.ndarray, size: int) -> np.ndarray:
+    rows, columns = np.triu_indices(size, 1)
+    diagonal, real, imaginary = np.split(entries, [size, size + len(rows)], axis=-1)
+    matrices = np.zeros((*entries.shape[:-1], size, size), np.complex64)
+    matrices[..., range(size), range(size)] = diagonal
+    matrices[..., rows, columns] = real + 1j * imaginary
+    matrices[..., columns, rows] = real - 1j * imaginary
+    return matrices
+
+
+def _real(matrices: np.ndarray) -> np.ndarray:
+    """Entries whose product with `_outer_products` is the quadratic form."""
+    above = 2 * matrices[..., *np.triu_indices(matrices.shape[-1], 1)]
+    return np.concatenate([matrices.diagonal(axis1=-2, axis2=-1).real, above.real, above.imag], axis=-1)

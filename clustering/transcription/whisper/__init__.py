@@ -1,0 +1,3 @@
+"""Whisper on onnxruntime and numba: sound in, timed words out."""
+
+import clustering.networks  # noqa: F401 (turns the libraries' telemetry off)

@@ -1,0 +1,92 @@
+"""Beam search over several windows at once, which share each reading of the decoder's weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from clustering.transcription.whisper.network import Decoder, Memory, Row, Whisper
+
+BEAM = 4
+MARGIN = 2.0  # a hypothesis whose log probability is further than this behind the best is dropped
+REWARD = 0.5  # for each token. Without it, skipping to the end is the likeliest thing to say.
+MOST_TOKENS = 224
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """For each token, its log probability and the frames that it was heard in. The end is a token too."""
+
+    history: tuple[int, ...]
+    tokens: tuple[int, ...] = ()
+    chances: tuple[float, ...] = ()
+    focus: tuple[np.ndarray, ...] = ()
+    score: float = 0.0
+
+
+def first_impressions(whisper: Whisper, memories: Sequence[Memory]) -> np.ndarray:
+    """[window, token]: how likely each language is, and no speech at all."""
+    rows = [Row(memory, whisper.vocabulary.start, ()) for memory in memories]
+    return np.exp(Decoder(whisper, len(rows)).feed(rows)[0])
+
+
+def search(whisper: Whisper, memories: Sequence[Memory], prompt: Sequence[int]) -> list[Hypothesis]:
+    """The best hypothesis for each window."""
+    end, length = whisper.vocabulary.end, len(prompt)
+    most = min(MOST_TOKENS, len(whisper.positions) - length)
+    decoder = Decoder(whisper, len(memories) * (length + BEAM * most))
+    starts = range(0, len(memories) * length, length)
+    rows = [
+        Row(memory, token, tuple(range(start, start + position)))
+        for memory, start in zip(memories, starts, strict=True)
+        for position, token in enumerate(prompt)
+    ]
+    answers = zip(*decoder.feed(rows, slice(length - 1, None, length)), strict=True)
+    beams = [[Hypothesis(tuple(range(start, start + length)))] for start in starts]
+    ended: list[list[Hypothesis]] = [[] for _ in memories]
+    for step in range(most):
+        rows = []
+        for memory, beam, done in zip(memories, beams, ended, strict=True):
+            longer = [each for parent in beam for each in _continuations(whisper, parent, *next(answers))]
+            longer = sorted(longer, key=lambda each: -each.score)[:BEAM]
+            least = max(each.score for each in longer + done) - MARGIN
+            beam.clear()
+            for each in longer:
+                if each.tokens[-1] == end or step == most - 1:
+                    done.append(each)
+                elif each.score >= least:
+                    slot = decoder.used + len(rows)
+                    rows.append(Row(memory, each.tokens[-1], each.history))
+                    beam.append(Hypothesis((*each.history, slot), each.tokens, each.chances, each.focus, each.score))
+        if not rows:
+            break
+        answers = zip(*decoder.feed(rows), strict=True)
+    return [max(done, key=lambda each: each.score) for done in ended]
+
+
+def _continuations(whisper: Whisper, parent: Hypothesis, chances: np.ndarray, focus: np.ndarray) -> list[Hypothesis]:
+    vocabulary = whisper.vocabulary
+    chances = chances[: vocabulary.end + 1]
+    chances[vocabulary.unspoken] = -np.inf
+    chances[_looping(parent.tokens)] = -np.inf
+    likely = np.flatnonzero(chances >= chances.max() - MARGIN)
+    return [
+        Hypothesis(
+            parent.history,
+            (*parent.tokens, token),
+            (*parent.chances, chance := float(chances[token])),
+            (*parent.focus, focus),
+            parent.score + chance + REWARD,
+        )
+        for token in likely[np.argsort(-chances[likely])[:BEAM]].tolist()
+    ]
+
+
+def _looping(tokens: tuple[int, ...]) -> list[int]:
+    """The tokens that would begin a phrase once more, after more repeats than people make."""
+    return [
+        tokens[-period]
+        for period in range(1, len(tokens) // 3 + 1)
+        if tokens[-1] == tokens[-1 - period]
+        and tokens[-period * (repeats := 5 if period <= 2 else 3) :] == tokens[-period:] * repeats
+    ]
