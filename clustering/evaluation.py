@@ -11,6 +11,7 @@ from pathlib import Path
 from clustering.errors import LabelError
 from clustering.formats import find_file_id, label_files_in, read_label_file, read_uem
 from clustering.formats.label_file import NotLabels
+from clustering.formats.registry import WHAT_IS_READ
 from clustering.scoring import Scores, compare, total
 from clustering.timeline import Diarization, Span
 
@@ -36,9 +37,10 @@ def score(
     uem: str | Path | None = None,
     collar: float = 0.0,
     skip_overlap: bool = False,
+    encoding: str | None = None,
 ) -> Scores:
     """The scores of a hypothesis, in total. Each side is a `Diarization`, a label file or a folder of them."""
-    evaluation = evaluate(reference, hypothesis, uem=uem, collar=collar, skip_overlap=skip_overlap)
+    evaluation = evaluate(reference, hypothesis, uem=uem, collar=collar, skip_overlap=skip_overlap, encoding=encoding)
     for warning in evaluation.warnings:
         warnings.warn(warning, stacklevel=2)
     return evaluation.total
@@ -51,13 +53,16 @@ def evaluate(
     uem: str | Path | None = None,
     collar: float = 0.0,
     skip_overlap: bool = False,
+    encoding: str | None = None,
 ) -> Evaluation:
     """Pair the recordings of both sides, by file name or else by file id, and score each pair."""
     notes: list[str] = []
-    references, hypotheses = _recordings(reference, notes), _recordings(hypothesis, notes)
+    references, hypotheses = _recordings(reference, encoding, notes), _recordings(hypothesis, encoding, notes)
     if not references:
         raise LabelError(f"There are no label files in {reference}.")
-    regions = None if uem is None else _regions(Path(uem))
+    regions = None if uem is None else _regions(Path(uem), encoding)
+    if uem is None and _is_folder(reference) and (unused := next(Path(str(reference)).rglob("*.uem"), None)):
+        notes.append(f"{unused} is not used, so everything is scored. Pass the folder as the UEM too (--uem).")
     one_pair = len(references) == len(hypotheses) == 1 and not (_is_folder(reference) or _is_folder(hypothesis))
     partners = dict(zip(references, hypotheses, strict=True)) if one_pair else _pair(references, hypotheses)
 
@@ -75,6 +80,8 @@ def evaluate(
         if not found.turns:
             cause = "an empty" if name in partners else "no"
             notes.append(f"{name} has {cause} hypothesis, so all its speech counts as missed.")
+        if found.unscored and found.unscored != expected.turns.unscored:
+            notes.append(f"{name}: the hypothesis marks regions as not to be scored, but only the reference's count.")
         files[name] = compare(expected.turns, found, uem=spans, collar=collar, skip_overlap=skip_overlap).scores
     paired = set(partners.values())
     notes += [f"{name} has no reference, and is not scored." for name in hypotheses if name not in paired]
@@ -91,21 +98,21 @@ def _is_folder(labels: Labels) -> bool:
     return not isinstance(labels, Diarization) and Path(labels).is_dir()
 
 
-def _recordings(labels: Labels, notes: list[str]) -> dict[str, _Recording]:
+def _recordings(labels: Labels, encoding: str | None, notes: list[str]) -> dict[str, _Recording]:
     """A file of one recording goes by its own name; the recordings in a file of several go by their ids."""
     if isinstance(labels, Diarization):
         return {"recording": _Recording("", labels)}
     root = Path(labels)
     recordings: dict[str, _Recording] = {}
-    for name, path in (label_files_in(root) if root.is_dir() else {root.stem: root}).items():
+    for name, path in (label_files_in(root, notes) if root.is_dir() else {root.stem: root}).items():
         try:
-            found = read_label_file(path, str(path)).recordings or {"": Diarization()}
+            found = read_label_file(path, str(path), encoding=encoding).recordings or {"": Diarization()}
         except NotLabels as error:
             if path == root:
                 raise
-            notes.append(f"Skipped {error}")  # a folder's README, settings or table of results
+            notes.append(f"Skipped {error}".removesuffix(f" {WHAT_IS_READ}"))  # a folder's README, settings or table of results
             continue
-        notes += [f"{path.name}: {note}" for note in next(iter(found.values())).notes]
+        notes += dict.fromkeys(f"{path.name}: {note}" for turns in found.values() for note in turns.notes)
         for file_id, turns in found.items():
             key = name if len(found) == 1 else file_id
             if key in recordings and recordings[key].turns != turns:
@@ -114,9 +121,12 @@ def _recordings(labels: Labels, notes: list[str]) -> dict[str, _Recording]:
     return recordings
 
 
-def _regions(uem: Path) -> dict[str, list[Span]]:
-    paths = sorted(uem.glob("*.uem")) if uem.is_dir() else [uem]
-    return {file_id: spans for path in paths for file_id, spans in read_uem(path).items()}
+def _regions(uem: Path, encoding: str | None) -> dict[str, list[Span]]:
+    regions: dict[str, list[Span]] = {}
+    for path in sorted(uem.rglob("*.uem")) if uem.is_dir() else [uem]:
+        for file_id, spans in read_uem(path, encoding=encoding).items():
+            regions.setdefault(file_id, []).extend(spans)
+    return regions
 
 
 def _pair(references: Mapping[str, _Recording], hypotheses: Mapping[str, _Recording]) -> dict[str, str]:

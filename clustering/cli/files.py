@@ -6,9 +6,15 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
+import click
+
 from clustering.errors import LabelError
 from clustering.formats import find_file_id, label_files_in, plain_spelling, read_label_file, read_labels, stem_of
 from clustering.timeline import Diarization
+
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The encoding of files that are not UTF-8, such as cp1251. Default: cp1252."
+)
 
 
 def output_names(files: Iterable[Path]) -> dict[Path, str]:
@@ -42,17 +48,19 @@ def _folder(file: Path) -> Path:
 class GivenSegments:
     """A label file, or a folder of them. With `several` recordings, a file must name those that it is for."""
 
-    def __init__(self, path: Path, several: bool) -> None:
+    def __init__(self, path: Path, several: bool, encoding: str | None = None) -> None:
+        self._encoding = encoding
+        self.notes: list[str] = []
         self._path = path
         self._several = several
-        self._files = label_files_in(path) if path.is_dir() else {path.stem: path}
+        self._files = label_files_in(path, self.notes) if path.is_dir() else {path.stem: path}
 
     def includes(self, file: Path) -> bool:
         return any(file.samefile(each) for each in self._files.values())
 
     def of(self, recording: Path, duration_ms: int) -> Diarization:
         file = self._file_for(recording)
-        return read_labels(file, file_id=recording.name, duration_ms=duration_ms, need_speakers=False)
+        return read_labels(file, file_id=recording.name, duration_ms=duration_ms, encoding=self._encoding, need_speakers=False)
 
     def _file_for(self, recording: Path) -> Path:
         if self._path.is_dir():
@@ -61,7 +69,7 @@ class GivenSegments:
             name = next((tail for tail in tails if tail in self._files), None)
             name = name or find_file_id(self._files, recording.name)
         elif self._several:
-            ids = read_label_file(self._path, need_speakers=False).recordings
+            ids = read_label_file(self._path, encoding=self._encoding, need_speakers=False).recordings
             name = self._path.stem if find_file_id({*ids, self._path.stem}, recording.name) else None
         else:
             name = self._path.stem

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from clustering.cli.files import encoding_option
 from clustering.evaluation import Evaluation, evaluate
 from clustering.scoring import MEASURES, Scores
 
@@ -20,15 +21,16 @@ DER_PARTS = {"missed": "missed", "false_alarm": "false", "confusion": "confused"
 @click.option("--uem", type=LABELS, metavar="FILE", help="Score only the regions in this UEM file.")
 @click.option("--collar", default=0.0, metavar="SECONDS", help="Leave this out of DER on each side of a boundary.")
 @click.option("--skip-overlap", is_flag=True, help="Leave overlapping speech out of DER.")
+@encoding_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of a table.")
 def score(
-    reference: Path, hypothesis: Path, uem: Path | None, collar: float, skip_overlap: bool, as_json: bool
+    reference: Path, hypothesis: Path, uem: Path | None, collar: float, skip_overlap: bool, encoding: str | None, as_json: bool
 ) -> None:
     """Score labels against a reference.
 
     Each is a label file in any format, or a folder of them.
     """
-    evaluation = evaluate(reference, hypothesis, uem=uem, collar=collar, skip_overlap=skip_overlap)
+    evaluation = evaluate(reference, hypothesis, uem=uem, collar=collar, skip_overlap=skip_overlap, encoding=encoding)
     for warning in evaluation.warnings:
         click.echo(f"Warning: {warning}", err=True)
     if as_json:

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from clustering.errors import LabelError
 from clustering.formats.label_file import LabelFile, NotLabels
-from clustering.formats.source import LINE, Source, Target
-from clustering.formats.tables.rows import NO_HEADER, Row, find_table, read_table
+from clustering.formats.source import LINE, RawFile, Target
+from clustering.formats.tables.dialects import read_rows
+from clustering.formats.tables.rows import NO_HEADER, Row
 from clustering.formats.times import as_seconds
 from clustering.timeline import Diarization
 
@@ -18,14 +19,14 @@ from clustering.timeline import Diarization
 FORMULA = r"""(?=['" ]*[=+\-@])"""
 
 
-def read(source: Source) -> LabelFile:
+def read(file: RawFile) -> LabelFile:
     """The separator is whichever makes a header appear, whatever the extension says."""
-    if not source.text.strip():
+    if not file.text.strip():
         return LabelFile()
-    source.check_pieces(b",", b";", b"\t", b"|")
+    file.check_pieces(b",", b";", b"\t", b"|")
     for separator in "\t;,|":
-        if separator in source.text and (table := find_table(_rows(source.text, separator))):
-            return read_table(*table, source.duration_ms, "line")
+        if separator in file.text and (labels := read_rows(_rows(file.text, separator), file, "line")):
+            return labels
     raise NotLabels(NO_HEADER)
 
 

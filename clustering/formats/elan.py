@@ -1,4 +1,4 @@
-"""ELAN's EAF. It is read as a stream through defusedxml, because pympi would expand entities and build a whole tree."""
+"""ELAN's EAF. It is read as a stream, because pympi would expand entities and build a whole tree."""
 
 from __future__ import annotations
 
@@ -7,17 +7,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from urllib.parse import quote
-from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostring
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import XMLParser
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from clustering.errors import LabelError
 from clustering.formats.label_file import LabelFile, check_count, clean_name
 from clustering.formats.shaping import turns_by_speaker
-from clustering.formats.source import Source, Target
+from clustering.formats.source import RawFile, Target
 from clustering.formats.tiers import RawTier, check_tier_count, read_tiers
-from clustering.formats.times import parse_seconds, quoted, span_ms
+from clustering.formats.times import parse_seconds, span_ms
+from clustering.formats.xml_events import parse_xml
 from clustering.timeline import Diarization, Span
 
 MAX_DEPTH = 20
@@ -86,21 +84,8 @@ class _Document:
         return self.tiers
 
 
-def read(source: Source) -> LabelFile:
-    source.check_pieces(b"<", b"=")
-    parser = XMLParser(target=_Document(), forbid_dtd=True)
-    try:
-        parser.feed(source.text.lstrip())
-        tiers = parser.close()
-    except DefusedXmlException as error:
-        raise LabelError(
-            "it has a DOCTYPE, which ELAN never writes and whose entities can expand without limit."
-        ) from error
-    except ParseError as error:
-        raise LabelError(f"it is not well-formed XML ({error}).") from error
-    except KeyError as error:
-        raise LabelError(f"the ELAN document lacks {quoted(error.args[0])}.") from error
-    return read_tiers(tiers, source.tiers)
+def read(file: RawFile) -> LabelFile:
+    return read_tiers(parse_xml(file, _Document()), file.tiers)
 
 
 def write(diarization: Diarization, target: Target) -> str:

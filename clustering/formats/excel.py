@@ -15,9 +15,10 @@ from openpyxl.utils.datetime import to_excel
 
 from clustering.errors import LabelError
 from clustering.formats.label_file import LabelFile, NotLabels
-from clustering.formats.source import MAX_BYTES, Source
+from clustering.formats.source import MAX_BYTES, RawFile
 from clustering.formats.tables.columns import MAX_COLUMNS
-from clustering.formats.tables.rows import NO_HEADER, Row, find_table, read_table
+from clustering.formats.tables.dialects import read_rows
+from clustering.formats.tables.rows import NO_HEADER, Row
 from clustering.formats.times import as_clock, quoted
 
 MAX_ROWS = 1_048_576  # as in Excel
@@ -26,14 +27,14 @@ MAX_SMALL_PART_BYTES = 5 * 2**20
 MAX_EXPANSION = 50  # real sheets shrink about tenfold in the zip
 
 
-def read(source: Source) -> LabelFile:
+def read(file: RawFile) -> LabelFile:
     """Several sheets of labels are several recordings, named as the sheets are."""
     try:
-        _check_expansion(source.data)
+        _check_expansion(file.data)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which don't matter here
-            book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True, keep_links=False)
-            tables = {sheet.title: find_table(_rows(sheet)) for sheet in book if sheet.sheet_state == "visible"}
-            sheets = {title: read_table(*table, source.duration_ms) for title, table in tables.items() if table}
+            book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True, keep_links=False)
+            visible = (sheet for sheet in book if sheet.sheet_state == "visible")
+            sheets = {sheet.title: labels for sheet in visible if (labels := read_rows(_rows(sheet), file, "row"))}
     except LabelError:
         raise
     except Exception as error:  # a damaged workbook raises whatever its zip, XML or cell parser does
@@ -58,7 +59,7 @@ def _check_expansion(data: bytes) -> None:
         part.file_size > MAX_EXPANSION * part.compress_size or not part.filename.startswith(STREAMED) for part in large
     ):
         raise LabelError(f"the workbook expands to {size >> 20:,} MB, past the limit for a label file of its size.")
-    Source(b"".join(map(archive.read, parts)), "").check_pieces(b"<")
+    RawFile(b"".join(map(archive.read, parts)), "").check_pieces(b"<")
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

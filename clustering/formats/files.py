@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from clustering.errors import LabelError, OptionError
+from clustering.formats.captions import Captions, with_speakers
 from clustering.formats.coverage import check_length
+from clustering.formats.cues import read_raw_cues
 from clustering.formats.label_file import LabelFile, NoSpeakers, clean_name
-from clustering.formats.registry import FORMATS, LABEL_SUFFIXES, WRITABLE, read_source
-from clustering.formats.source import Readable, Source, Target, load, naming
+from clustering.formats.registry import FORMATS, LABEL_SUFFIXES, WRITABLE, read_any
+from clustering.formats.source import RawFile, Readable, Target, load, naming
 from clustering.timeline import Diarization, Span
 
 
@@ -21,19 +23,22 @@ def read_label_file(
     *,
     duration_ms: int | None = None,
     tiers: Collection[str] | None = None,
+    encoding: str | None = None,
     need_speakers: bool = True,
 ) -> LabelFile:
     """Every recording in a label file, which is a path, or bytes and the name they came under.
 
     The recording's `duration_ms` settles what a spreadsheet's times mean.
-    `tiers` chooses among those of an ELAN or Praat file.
+    `tiers` chooses among those of an ELAN or Praat file. `encoding` is that of a file that is not UTF-8 or UTF-16.
     """
-    source = Source(*load(file, name), duration_ms, tiers)
-    with naming(source.name):
-        labels = read_source(source)
+    raw = RawFile(*load(file, name), duration_ms, tiers, encoding)
+    with naming(raw.name):
+        labels = read_any(raw)
         if need_speakers and labels.without_speakers:
             raise NoSpeakers(labels.without_speakers)
-    return labels
+        if tiers and not labels.tiers:
+            raise LabelError("it has no tiers to choose from. Only ELAN's and Praat's files do.")
+    return replace(labels.noting(*raw.notes), assumed_encoding=raw.assumed_encoding)
 
 
 def read_labels(
@@ -43,6 +48,7 @@ def read_labels(
     file_id: str | None = None,
     duration_ms: int | None = None,
     tiers: Collection[str] | None = None,
+    encoding: str | None = None,
     need_speakers: bool = True,
 ) -> Diarization:
     """One recording's turns, as `read_label_file` finds them. Labels that run well past `duration_ms` are refused.
@@ -50,7 +56,9 @@ def read_labels(
     `file_id`, or the recording's file name, chooses among several recordings.
     """
     data, name = load(file, name)
-    labels = read_label_file(data, name, duration_ms=duration_ms, tiers=tiers, need_speakers=need_speakers)
+    labels = read_label_file(
+        data, name, duration_ms=duration_ms, tiers=tiers, encoding=encoding, need_speakers=need_speakers
+    )
     with naming(name):
         diarization = labels.pick(file_id)
         if duration_ms is not None:
@@ -58,11 +66,20 @@ def read_labels(
     return diarization
 
 
-def read_uem(file: Readable, name: str = "") -> dict[str, list[Span]]:
+def read_captions(
+    file: Readable, name: str = "", *, encoding: str | None = None, speakers: Collection[str] = ()
+) -> Captions:
+    """The cues of a WebVTT or SRT file. Their words lose a name only where it is certain, or is one of `speakers`."""
+    raw = RawFile(*load(file, name), encoding=encoding)
+    with naming(raw.name):
+        return Captions(with_speakers(read_raw_cues(raw), speakers).cues, tuple(raw.notes))
+
+
+def read_uem(file: Readable, name: str = "", *, encoding: str | None = None) -> dict[str, list[Span]]:
     """The regions to score, by file id."""
-    source = Source(*load(file, name))
-    with naming(source.name):
-        recordings = FORMATS["uem"].read(source).recordings
+    raw = RawFile(*load(file, name), encoding=encoding)
+    with naming(raw.name):
+        recordings = FORMATS["uem"].read(raw).recordings
     return {file_id: [(turn.start_ms, turn.end_ms) for turn in regions] for file_id, regions in recordings.items()}
 
 
@@ -109,10 +126,15 @@ def write_labels(
         raise LabelError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def label_files_in(folder: Path) -> dict[str, Path]:
-    """By their paths within the folder, less the extension. Of one name in several formats, RTTM comes first."""
+def label_files_in(folder: Path, notes: list[str] | None = None) -> dict[str, Path]:
+    """By their paths within the folder, less the extension.
+
+    Of one name in several formats, RTTM comes first. `notes` is told of each file that is passed over for that.
+    """
     files: dict[str, Path] = {}
     candidates = [path for path in sorted(folder.rglob("[!.~]*")) if path.suffix.lower() in LABEL_SUFFIXES - {".uem"}]
     for path in sorted(candidates, key=lambda path: list(FORMATS).index(path.suffix.lower()[1:])):
-        files.setdefault(path.relative_to(folder).with_suffix("").as_posix(), path)
+        taken = files.setdefault(path.relative_to(folder).with_suffix("").as_posix(), path)
+        if taken != path and notes is not None:
+            notes.append(f"{path} is not used, because {taken.name} lies beside it.")
     return dict(sorted(files.items()))

@@ -6,7 +6,7 @@ import heapq
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import TypeVar
 
@@ -20,6 +20,7 @@ MAX_SPEAKERS = 1000
 MAX_AT_ONCE = 50
 MAX_NAME_LENGTH = 200
 UNNAMED = "speech"  # the one speaker of a file that names none
+UNSCORED = "\0"  # in place of a speaker: the span is not to be scored. No name can be this.
 
 Entry = tuple[str, Turn]  # a file id, or "" where the file gives none, and a turn
 Item = TypeVar("Item")
@@ -46,11 +47,22 @@ class Tier:
 
 @dataclass(frozen=True)
 class LabelFile:
-    """`recordings` are keyed by file id. `without_speakers` says why the turns are unnamed, if they are."""
+    """`recordings` are keyed by file id. `without_speakers` says why the turns are unnamed, if they are.
+
+    `assumed_encoding` is set if the file was not UTF-8, and nobody had said what it was.
+    """
 
     recordings: dict[str, Diarization] = field(default_factory=dict)
     tiers: tuple[Tier, ...] = ()
     without_speakers: str = ""
+    assumed_encoding: bool = False
+
+    def noting(self, *notes: str) -> LabelFile:
+        """With these notes on every recording."""
+        if not notes:
+            return self
+        noted = {key: replace(labels, notes=(*notes, *labels.notes)) for key, labels in self.recordings.items()}
+        return replace(self, recordings=noted)
 
     def pick(self, recording: str | None = None) -> Diarization:
         """The turns of the recording with this name. A file with only one id needn't match."""
@@ -72,7 +84,7 @@ def clean_name(name: str) -> str:
     visible = "".join(
         " " if unicodedata.category(letter) in ("Cc", "Cs") else letter
         for letter in name
-        if letter not in "\u200b\ufeff\ufffe\uffff"
+        if letter not in "\u200b\u2060\ufeff\ufffe\uffff"
     )
     return " ".join(unicodedata.normalize("NFC", visible).split())
 
@@ -97,22 +109,27 @@ def check_count(turns: int) -> None:
         raise LabelError(f"it has more than {MAX_TURNS:,} turns, the limit for a label file.")
 
 
-def named_turn(span: tuple[int, int], speaker: str) -> Turn:
+def named_turn(span: tuple[int, int], speaker: str, required: bool = True) -> Turn:
     name = clean_name(speaker)
-    if not name and span[1] > span[0]:
+    if required and not name and span[1] > span[0]:
         raise LabelError("the turn has no speaker.")
     return Turn(*span, name)
 
 
 def gather(entries: Iterable[Entry], notes: Collection[str] = ()) -> dict[str, Diarization]:
-    """Each recording's turns, less those of no length."""
+    """Each recording's turns, less those of no length. Those without a speaker are left out, and counted in a note."""
     by_id = defaultdict(list)
     for file_id, turn in entries:
         by_id[file_id].append(turn)
-    return {
-        file_id: _within_limits(Diarization((turn for turn in turns if turn.end_ms > turn.start_ms), notes))
-        for file_id, turns in by_id.items()
-    }
+    return {file_id: _within_limits(_recording(turns, notes)) for file_id, turns in by_id.items()}
+
+
+def _recording(turns: list[Turn], notes: Collection[str]) -> Diarization:
+    turns = [turn for turn in turns if turn.end_ms > turn.start_ms]
+    if unnamed := sum(not turn.speaker for turn in turns):
+        notes = [*notes, f"Segments without a speaker were left out: {unnamed}."]
+    unscored = ((turn.start_ms, turn.end_ms) for turn in turns if turn.speaker == UNSCORED)
+    return Diarization((turn for turn in turns if turn.speaker not in ("", UNSCORED)), notes, unscored=unscored)
 
 
 def _within_limits(diarization: Diarization) -> Diarization:

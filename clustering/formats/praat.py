@@ -14,7 +14,7 @@ from praatio.utilities.textgrid_io import getTextgridAsStr
 from clustering.errors import LabelError
 from clustering.formats.label_file import LabelFile, check_count, clean_name
 from clustering.formats.shaping import turns_by_speaker
-from clustering.formats.source import Source, Target
+from clustering.formats.source import RawFile, Target
 from clustering.formats.tiers import RawTier, check_tier_count, read_tiers
 from clustering.formats.times import parse_seconds, quoted, span_ms
 from clustering.timeline import Diarization
@@ -55,21 +55,21 @@ class _Tokens:
             raise LabelError("the TextGrid has more tiers or intervals than it says.")
 
 
-def read(source: Source) -> LabelFile:
-    if source.data.startswith(b"ooBinaryFile"):
+def read(file: RawFile) -> LabelFile:
+    if file.data.startswith(b"ooBinaryFile"):
         raise LabelError("it is a binary TextGrid. In Praat, choose 'Save as text file'.")
-    tokens = _Tokens(source.text)
+    tokens = _Tokens(file.text)
     try:
         if not tokens.take("text").startswith("ooTextFile") or tokens.take("text") != "TextGrid":
             raise LabelError("it does not begin as a TextGrid does.")
         tokens.seconds(), tokens.seconds()
-        count = 0 if "<absent>" in source.text[:200] else tokens.count()
+        count = 0 if "<absent>" in file.text[:200] else tokens.count()
         check_tier_count(count)
         tiers = [_tier(tokens) for _ in range(count)]
         tokens.check_end()
     except LabelError as error:
         raise LabelError(f"line {tokens.line}: {error}") from error
-    return read_tiers(tiers, source.tiers)
+    return read_tiers(tiers, file.tiers)
 
 
 def _tier(tokens: _Tokens) -> RawTier:

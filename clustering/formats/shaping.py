@@ -12,6 +12,7 @@ from clustering.formats.times import MAX_SECONDS
 from clustering.timeline import Diarization, Turn, speaker_name
 
 SHORTEST_CUT_SECONDS = 1
+MAX_CUTS = 50_000  # enough to cut the longest recording every second
 
 
 def shape(
@@ -31,7 +32,12 @@ def shape(
     if not bridge and not max_turn:
         return diarization
     bridge_ms, longest_ms = round((bridge or 0) * 1000), round((max_turn or MAX_SECONDS) * 1000)
-    joined = (turn for turns in turns_by_speaker(diarization).values() for turn in _join(turns, bridge_ms, longest_ms))
+    joined = [turn for turns in turns_by_speaker(diarization).values() for turn in _join(turns, bridge_ms, longest_ms)]
+    if (cuts := sum((turn.duration_ms - 1) // longest_ms for turn in joined)) > MAX_CUTS:
+        raise OptionError(
+            f"A longest turn of {longest_ms / 1000:g} s would make {cuts:,} cuts, and the limit is {MAX_CUTS:,}. "
+            "Choose a longer one."
+        )
     return replace(diarization, turns=tuple(part for turn in joined for part in _equal_parts(turn, longest_ms)))
 
 

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from clustering.errors import LabelError
-from clustering.formats.label_file import Entry, LabelFile, gather, named_turn, parse_each
-from clustering.formats.source import Source
+from clustering.formats.label_file import UNSCORED, Entry, LabelFile, gather, named_turn, parse_each
+from clustering.formats.source import RawFile
 from clustering.formats.times import parse_seconds, span_ms
+from clustering.timeline import Turn
 
-NOBODY = {"inter_segment_gap", "intersegment_gap", "excluded_region"}
-UNSCORED = "ignore_time_segment_in_scoring"
+NOBODY = {"inter_segment_gap", "intersegment_gap"}
+IGNORE = "ignore_time_segment_in_scoring"
 
 
-def read(source: Source) -> LabelFile:
-    return LabelFile(gather(parse_each(source.lines(), _parse)))
+def read(file: RawFile) -> LabelFile:
+    return LabelFile(gather(parse_each(file.lines(), _parse)))
 
 
 def _parse(line: str) -> Entry | None:
@@ -24,6 +25,8 @@ def _parse(line: str) -> Entry | None:
             f"an STM line begins with file, channel, speaker, start and end; this has {len(fields)} fields."
         )
     file_id, _, speaker, start, end = fields[:5]
-    if speaker.lower() in NOBODY or line.lower().endswith(UNSCORED):
+    is_unscored = speaker.lower() == "excluded_region" or IGNORE in line.lower()
+    if speaker.lower() in NOBODY and not is_unscored:
         return None
-    return file_id, named_turn(span_ms(parse_seconds(start), parse_seconds(end)), speaker)
+    span = span_ms(parse_seconds(start), parse_seconds(end))
+    return file_id, Turn(*span, UNSCORED) if is_unscored else named_turn(span, speaker)

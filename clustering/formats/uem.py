@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from clustering.errors import LabelError
 from clustering.formats.label_file import UNNAMED, Entry, LabelFile, gather, parse_each
-from clustering.formats.source import Source
+from clustering.formats.source import RawFile
 from clustering.formats.times import parse_seconds, span_ms
 from clustering.timeline import Turn
 
 
-def read(source: Source) -> LabelFile:
+def read(file: RawFile) -> LabelFile:
     reason = "a UEM says which parts to score, not who spoke."
-    return LabelFile(gather(parse_each(source.lines(), _parse)), without_speakers=reason)
+    return LabelFile(gather(parse_each(file.lines(), _parse)), without_speakers=reason)
 
 
 def _parse(line: str) -> Entry | None:

@@ -22,10 +22,14 @@ HEADINGS = {
     "speaker": [
         SPEAKER_WORDS,
         "participant|who|person|voice",
+        f"({SPEAKER_WORDS}|voice)(type|role|code|class)",
         "tier|name",
         "label|cluster|role|annotation",
     ],
-    "file": ["file|recording|uri|audiofile", "meeting|session"],
+    "file": [
+        "(audio|media|sound|wav|rec|recording|source)?(file|filepath|path)|recording|reco|uri",
+        "audio|wav|meeting|session|conversation|interview|episode|call",
+    ],
     "confidence": ["confidence"],
 }
 FILLER = "(turn|segment|seg|utterance|utt|time|stamp|zeit|at|in|id|name|label|tag|code|no|number|s|secs?|seconds?"
@@ -51,6 +55,8 @@ class Columns:
     index: dict[str, int]
     units: dict[str, str]
     width: int
+    headings: Sequence[str] = ()
+    may_lack_speaker: bool = False  # a tool leaves it out where it could not tell, where a person has forgotten it
 
     def cell(self, row: Sequence[str], role: str) -> str:
         column = self.index.get(role, len(row))
@@ -72,13 +78,16 @@ def from_header(row: Sequence[str]) -> Columns | None:
         matches = (i for pattern in patterns for i, key in enumerate(keys) if pattern.fullmatch(key))
         if (column := next((i for i in matches if i not in index.values()), None)) is not None:
             index[role] = column
+    if "start" not in index:  # ELAN in another language: begin and end come first
+        clocks = [i for i, heading in enumerate(row[:MAX_COLUMNS]) if heading.endswith(" - hh:mm:ss.ms")]
+        index |= dict(zip(("start", "end"), clocks, strict=False))
     if "start" not in index or not index.keys() & {"end", "duration"}:
         return None
     for column in index.values():
         if row.count(row[column]) > 1:
             raise LabelError(f"two columns are headed {quoted(row[column])}. Rename one.")
     units: dict[str, str] = {role: _unit(row[index[role]]) for role in ("start", "end", "duration") if role in index}
-    return Columns(index, units, len(row))
+    return Columns(index, units, len(row), row)
 
 
 def without_header(row: Sequence[str]) -> Columns | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from clustering.errors import LabelError
@@ -22,6 +22,7 @@ from clustering.formats.label_file import (
 from clustering.formats.tables.columns import Columns, from_header, without_header
 from clustering.formats.tables.units import Notation, has_padded_clocks, settle_unit, thousands_mark
 from clustering.formats.times import span_ms
+from clustering.timeline import Span
 
 Row = tuple[int, Sequence[str]]  # with its number
 
@@ -31,6 +32,7 @@ NO_HEADER = (
     "no labels were found in it. A table needs a header row that names the columns 'start', "
     "'end' (or 'duration') and 'speaker'."
 )
+NO_SPEAKERS = "it has no 'speaker' column, so it doesn't say who spoke."
 TOTAL = re.compile(r"(grand |sub)?(totals?|sum|summe|gesamt|average|mean)\b", re.IGNORECASE)
 
 
@@ -40,15 +42,11 @@ class Cells(NamedTuple):
     number: int
     start: str
     until: str
-    speaker: str
-    file: str
-    confidence: str
+    cells: Sequence[str]
 
 
-def find_table(rows: Iterable[Row]) -> tuple[Columns, Iterator[Row]] | None:
-    """The columns and the rows under their header, past any title."""
-    filled = _filled(rows)
-    top = list(islice(filled, ROWS_ABOVE_HEADER))
+def find_table(top: list[Row], filled: Iterator[Row]) -> tuple[Columns, Iterator[Row]] | None:
+    """The columns and the rows under their header, which is among the `top` rows, past any title."""
     for position, (_, header) in enumerate(top):
         if columns := from_header(header):
             body = top[position + 1 :]
@@ -60,20 +58,36 @@ def find_table(rows: Iterable[Row]) -> tuple[Columns, Iterator[Row]] | None:
     return None
 
 
-def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+def filled_rows(rows: Iterable[Row]) -> Iterator[Row]:
     for count, row in enumerate((row for row in rows if "".join(row[1]).strip()), 1):
         if count > MAX_FILLED_ROWS:
             raise LabelError(f"it has more than {MAX_FILLED_ROWS:,} rows, the limit for a table.")
         yield row
 
 
-def read_table(
-    columns: Columns, rows: Iterable[Row], duration_ms: int | None, row_name: str = "row", notes: Sequence[str] = ()
-) -> LabelFile:
+def read_table(columns: Columns, rows: Iterable[Row], duration_ms: int | None, row_name: str = "row") -> LabelFile:
+    def entry(timed: tuple[Span, Sequence[str]]) -> Entry:
+        span, row = timed
+        speaker = columns.cell(row, "speaker") if "speaker" in columns.index else UNNAMED
+        turn = named_turn(span, speaker, required=not columns.may_lack_speaker)
+        if re.fullmatch(r"0(\.\d+)?|1(\.0+)?", confidence := columns.cell(row, "confidence")):
+            turn = replace(turn, confidence=float(confidence))
+        return clean_name(columns.cell(row, "file")), turn
+
+    timed, notes = timed_rows(columns, rows, duration_ms, row_name)
+    recordings = gather(parse_each(timed, entry, row_name), notes)
+    is_unnamed = recordings and "speaker" not in columns.index
+    return LabelFile(recordings, without_speakers=NO_SPEAKERS if is_unnamed else "")
+
+
+def timed_rows(
+    columns: Columns, rows: Iterable[Row], duration_ms: int | None, row_name: str
+) -> tuple[list[tuple[int, tuple[Span, Sequence[str]]]], list[str]]:
+    """The rows that are turns, numbered and each with its span, and a note if the times' unit had to be settled."""
     until = "end" if "end" in columns.index else "duration"
     rows = iter(rows)
     if (first := next(rows, None)) is None:
-        return LabelFile()
+        return [], []
     body = ((row[0], row) for row in chain([first], rows))
     table = list(parse_each(body, lambda row: _cells(columns, until, *row), row_name))
     if not table:
@@ -89,24 +103,19 @@ def read_table(
         start = notation.seconds(row.start, start_unit)
         return start, notation.seconds(row.until, until_unit) + (start if until == "duration" else 0)
 
-    def entry(row: Cells) -> Entry:
-        turn = named_turn(span_ms(*seconds(row)), row.speaker if "speaker" in columns.index else UNNAMED)
-        is_share = re.fullmatch(r"0(\.\d+)?|1(\.0+)?", row.confidence)
-        return clean_name(row.file), replace(turn, confidence=float(row.confidence)) if is_share else turn
-
+    notes = []
     numbered = [(row.number, row) for row in table]
     if not (start_unit or notation.unit):
         spans = list(parse_each(numbered, seconds, row_name))
         if unit := settle_unit([notation.bare(cell) for cell in times], spans, duration_ms):
             notation = replace(notation, unit=unit)
-            notes = [*notes, f"The times were read as {unit}, since nothing else fits the recording."]
-    recordings = gather(parse_each(numbered, entry, row_name), notes)
-    unnamed = "" if "speaker" in columns.index else "it has no 'speaker' column, so it doesn't say who spoke."
-    return LabelFile(recordings, without_speakers=unnamed)
+            notes.append(f"The times were read as {unit}, since nothing else fits the recording.")
+    timed = parse_each(numbered, lambda row: (row.number, (span_ms(*seconds(row)), row.cells)), row_name)
+    return list(timed), notes
 
 
 def _cells(columns: Columns, until: str, number: int, row: Sequence[str]) -> Cells | None:
-    cells = Cells(number, *(columns.cell(row, role) for role in ("start", until, "speaker", "file", "confidence")))
+    cells = Cells(number, columns.cell(row, "start"), columns.cell(row, until), row)
     filled = list(filter(None, map(str.strip, row)))
     is_turn = cells.start[:1].isdigit() and cells.until[:1].isdigit()
     is_remark = len(filled) == 1 and not re.search(r"\d[\s,;|]+\d|^[\d.,:]+$", filled[0][:200])

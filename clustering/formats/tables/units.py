@@ -92,7 +92,8 @@ def settle_unit(cells: Sequence[str], spans: Sequence[tuple[float, float]], dura
         if duration_ms is None:
             raise LabelError(
                 f"times such as {quoted(cells[-1])} could be seconds or milliseconds. "
-                "Say which in the headings, as in 'start (ms)' or 'start (s)'."
+                "Say which in the headings, as in 'start (ms)' or 'start (s)', or in JSON's keys, as in 'start_ms'. "
+                "Or convert it first, with `diarize convert --duration SECONDS`."
             )
         if not fits(last * 1000, duration_ms) and fits(last, duration_ms):
             return "milliseconds"
