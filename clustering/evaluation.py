@@ -110,7 +110,9 @@ def _recordings(labels: Labels, encoding: str | None, notes: list[str]) -> dict[
         except NotLabels as error:
             if path == root:
                 raise
-            notes.append(f"Skipped {error}".removesuffix(f" {WHAT_IS_READ}"))  # a folder's README, settings or table of results
+            notes.append(
+                f"Skipped {error}".removesuffix(f" {WHAT_IS_READ}")
+            )  # a folder's README, settings or table of results
             continue
         notes += dict.fromkeys(f"{path.name}: {note}" for turns in found.values() for note in turns.notes)
         for file_id, turns in found.items():

@@ -10,12 +10,12 @@ from itertools import accumulate
 from typing import Any
 
 from clustering.errors import LabelError, OptionError
-from clustering.formats.captions import read_cues
+from clustering.formats import read_captions
 from clustering.formats.coverage import check_length
 from clustering.formats.cues import Cue, write_cues
 from clustering.formats.delimited import write_rows
 from clustering.formats.shaping import turns_by_speaker
-from clustering.formats.source import Readable, Source, load, naming
+from clustering.formats.source import Readable, load, naming
 from clustering.formats.times import as_seconds
 from clustering.timeline import Diarization, Turn
 
@@ -44,9 +44,10 @@ class Line:
 
 def read_transcript(file: Readable, name: str = "", *, duration_ms: int | None = None) -> list[Cue]:
     """The lines of a WebVTT or SRT file, in order. Any names in it give way to ours."""
-    source = Source(*load(file, name))
-    with naming(source.name):
-        cues = sorted((cue for cue in read_cues(source) if cue.text), key=lambda cue: cue.start_ms)
+    data, name = load(file, name)
+    captions = read_captions(data, name)
+    with naming(name):
+        cues = sorted((cue for cue in captions.cues if cue.text), key=lambda cue: cue.start_ms)
         if not cues:
             raise LabelError("its captions have no words.")
         if len(cues) > MAX_LINES:

@@ -60,7 +60,9 @@ class GivenSegments:
 
     def of(self, recording: Path, duration_ms: int) -> Diarization:
         file = self._file_for(recording)
-        return read_labels(file, file_id=recording.name, duration_ms=duration_ms, encoding=self._encoding, need_speakers=False)
+        return read_labels(
+            file, file_id=recording.name, duration_ms=duration_ms, encoding=self._encoding, need_speakers=False
+        )
 
     def _file_for(self, recording: Path) -> Path:
         if self._path.is_dir():

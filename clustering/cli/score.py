@@ -24,7 +24,13 @@ DER_PARTS = {"missed": "missed", "false_alarm": "false", "confusion": "confused"
 @encoding_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object instead of a table.")
 def score(
-    reference: Path, hypothesis: Path, uem: Path | None, collar: float, skip_overlap: bool, encoding: str | None, as_json: bool
+    reference: Path,
+    hypothesis: Path,
+    uem: Path | None,
+    collar: float,
+    skip_overlap: bool,
+    encoding: str | None,
+    as_json: bool,
 ) -> None:
     """Score labels against a reference.
 

@@ -11,9 +11,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from clustering.errors import LabelError
 from clustering.formats.label_file import LabelFile, check_count, clean_name
-from clustering.formats.shaping import turns_by_speaker
 from clustering.formats.source import RawFile, Target
-from clustering.formats.tiers import RawTier, check_tier_count, read_tiers
+from clustering.formats.tiers import Intervals, RawTier, check_tier_count, read_tiers, speaker_tiers
 from clustering.formats.times import parse_seconds, span_ms
 from clustering.formats.xml_events import parse_xml
 from clustering.timeline import Diarization, Span
@@ -89,6 +88,10 @@ def read(file: RawFile) -> LabelFile:
 
 
 def write(diarization: Diarization, target: Target) -> str:
+    return write_tiers(speaker_tiers(diarization), target)
+
+
+def write_tiers(tiers: Intervals, target: Target) -> str:
     schema = {
         "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
         "xsi:noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd",
@@ -104,14 +107,14 @@ def write(diarization: Diarization, target: Target) -> str:
     order = SubElement(root, "TIME_ORDER")
 
     edges: list[tuple[int, str]] = []
-    for name, turns in turns_by_speaker(diarization).items():
+    for name, intervals in tiers.items():
         tier = SubElement(root, "TIER", LINGUISTIC_TYPE_REF="speech", PARTICIPANT=name, TIER_ID=name)
-        for turn in turns:
+        for start, end, text in intervals:
             first, second = f"ts{len(edges) + 1}", f"ts{len(edges) + 2}"
-            edges += [(turn.start_ms, first), (turn.end_ms, second)]
+            edges += [(start, first), (end, second)]
             references = {"ANNOTATION_ID": f"a{len(edges) // 2}", "TIME_SLOT_REF1": first, "TIME_SLOT_REF2": second}
             annotation = SubElement(SubElement(tier, "ANNOTATION"), "ALIGNABLE_ANNOTATION", references)
-            SubElement(annotation, "ANNOTATION_VALUE").text = name
+            SubElement(annotation, "ANNOTATION_VALUE").text = text
     for ms, slot in sorted(edges, key=lambda edge: edge[0]):
         SubElement(order, "TIME_SLOT", TIME_SLOT_ID=slot, TIME_VALUE=str(ms))
     SubElement(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(len(edges) // 2)

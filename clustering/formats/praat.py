@@ -13,9 +13,8 @@ from praatio.utilities.textgrid_io import getTextgridAsStr
 
 from clustering.errors import LabelError
 from clustering.formats.label_file import LabelFile, check_count, clean_name
-from clustering.formats.shaping import turns_by_speaker
 from clustering.formats.source import RawFile, Target
-from clustering.formats.tiers import RawTier, check_tier_count, read_tiers
+from clustering.formats.tiers import Intervals, RawTier, check_tier_count, read_tiers, speaker_tiers
 from clustering.formats.times import parse_seconds, quoted, span_ms
 from clustering.timeline import Diarization
 
@@ -85,15 +84,19 @@ def _tier(tokens: _Tokens) -> RawTier:
 
 
 def write(diarization: Diarization, target: Target) -> str:
+    return write_tiers(speaker_tiers(diarization), target)
+
+
+def write_tiers(tiers: Intervals, target: Target) -> str:
     end = max(target.duration_ms, 1) / 1000
-    tiers = [
+    grid = [
         {
             "class": "IntervalTier",
             "name": name,
             "xmin": 0,
             "xmax": end,
-            "entries": [Interval(turn.start_ms / 1000, turn.end_ms / 1000, name) for turn in turns],
+            "entries": [Interval(start / 1000, stop / 1000, text) for start, stop, text in intervals],
         }
-        for name, turns in (turns_by_speaker(diarization) or {"speech": []}).items()  # Praat needs a tier
+        for name, intervals in (tiers or {"speech": []}).items()  # Praat needs a tier
     ]
-    return getTextgridAsStr({"xmin": 0, "xmax": end, "tiers": tiers}, "long_textgrid", includeBlankSpaces=True)
+    return getTextgridAsStr({"xmin": 0, "xmax": end, "tiers": grid}, "long_textgrid", includeBlankSpaces=True)

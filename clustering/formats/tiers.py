@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from clustering.errors import LabelError
@@ -18,9 +18,10 @@ from clustering.formats.label_file import (
     gather,
     named_turn,
 )
+from clustering.formats.shaping import turns_by_speaker
 from clustering.formats.tables.columns import SPEAKER_WORDS
 from clustering.formats.times import quoted
-from clustering.timeline import Span
+from clustering.timeline import Diarization, Span
 
 # Praat has no dependent tiers, and ELAN's users don't always make them so. Their names give them away.
 NOT_SPEECH = re.compile(
@@ -36,6 +37,8 @@ TEXT_ONLY = re.compile(r"text|transcript(ion)?|utterances?|sentences?", re.IGNOR
 SENTENCE_END = re.compile(r"([?!,]|[^\W\d_]{2}\.)$")
 LEAST_SHARED_SPANS = 3
 SILENCE = {"", "#", "_", "sil", "sp", "<sil>", "[sil]", "<p>", "<p:>", "silent", "silence", "[silence]", "(pause)"}
+
+Intervals = Mapping[str, Sequence[tuple[int, int, str]]]  # each tier's starts, ends and texts, which don't overlap
 
 
 @dataclass
@@ -64,6 +67,11 @@ class RawTier:
     def is_named_like_other(self) -> bool:
         words = re.sub(r"_|(?<=[a-z]{2})(?=[A-Z])", " ", self.name)
         return bool(NOT_SPEECH.search(words))
+
+
+def speaker_tiers(diarization: Diarization) -> Intervals:
+    by_speaker = turns_by_speaker(diarization)
+    return {name: [(turn.start_ms, turn.end_ms, name) for turn in turns] for name, turns in by_speaker.items()}
 
 
 def check_tier_count(count: int) -> None:

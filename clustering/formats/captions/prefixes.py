@@ -29,7 +29,7 @@ from clustering.formats.captions.marks import (
 from clustering.formats.cues import plain_text
 from clustering.formats.times import quoted
 
-PREFIX = re.compile(r"(?:\[([^\[\]]{1,80})\]|([^:：]{1,2000}?)) ?(?::(?:\s|$)|：(?!\u2060))(.*)")
+PREFIX = re.compile(r"(?:\[([^\[\]]{1,80})\]|((?:[^:：]|[:：]\u2060){1,2000}?)) ?(?::(?:\s|$)|：(?!\u2060))(.*)")
 HEADING = re.compile(
     r"(?i)(note|warning|remember|reminder|(for )?example|tip|step|chapter|part|rule|lesson|update|summary|conclusion"
     r"|important|problem|first|second|third|finally|next|(number|point|question) \w+|erstens|zweitens|achtung)\b"
@@ -78,7 +78,7 @@ def _open(line: str) -> _Opening:
     prefix = PREFIX.match(line, change.end() if change else 0)
     if prefix is None or (prefix[3] and len(prefix[2] or "") > LONGEST_NAME):
         return _Opening("", line, bool(change))
-    return _Opening(plain_text(prefix[1] or prefix[2]), prefix[3].strip(), bool(change))
+    return _Opening((prefix[1] or prefix[2]).strip(), prefix[3].strip(), bool(change))
 
 
 def _openings(texts: Sequence[str]) -> list[_Opening]:
@@ -100,12 +100,12 @@ def _names(openings: Sequence[_Opening], known: Collection[str]) -> tuple[set[st
     uses = Counter(one.name for one in prefixed)
     if len(prefixed) == len(openings) and not any(one.words for one in prefixed):
         return set(uses), set()  # labels as we write them: names, and no words
-    certain = {name for name in uses if name in known or GENERIC.fullmatch(name)}
+    certain = {name for name in uses if plain_text(name) in known or GENERIC.fullmatch(name)}
     on_all, on_most = len(prefixed) == len(openings), 2 * len(prefixed) > len(openings)
     repeats = any(one.name and one.name == following.name for one, following in pairwise(openings))
 
     def is_plausible(one: _Opening) -> bool:
-        is_regular = uses[one.name] > 1 and (on_all or repeats)
+        is_regular = uses[one.name] > 1 and repeats and on_most
         if not is_regular and (HEADING.fullmatch(one.name) or _is_a_title(one)):
             return False
         begins_a_sentence = not one.words[:1].islower()
@@ -113,7 +113,9 @@ def _names(openings: Sequence[_Opening], known: Collection[str]) -> tuple[set[st
             return begins_a_sentence or uses[one.name] > 1 or on_all or one.after_change
         # Zoom shows whatever people call themselves, such as "ann's iPhone".
         is_short = len(one.name.split()) <= 2 and not UNSPACED.search(one.name)
-        return on_most and (repeats or (is_short and (begins_a_sentence or uses[one.name] > 1)) or is_regular)
+        return on_most and (
+            repeats or (is_short and begins_a_sentence) or (uses[one.name] > 1 and (is_short or on_all))
+        )
 
     names = certain | {one.name for one in prefixed if is_plausible(one)}
     announced = {one.name for one in prefixed if one.after_change and one.name.isupper()} & names

@@ -27,7 +27,7 @@ class Dialect(NamedTuple):
     segments: Callable[[Any, list[str]], Iterable[Segment]]  # it may add notes for the user to the list
 
 
-def at(document: Any, *path: str | int) -> Any:
+def at(document: Any, *path: Any) -> Any:
     """What lies along a path of keys and indexes, or None."""
     for step in path:
         try:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import chain, islice, takewhile
 
 from clustering.errors import LabelError
-from clustering.formats.label_file import LabelFile, clean_name
+from clustering.formats.label_file import LabelFile, Tier, clean_name
 from clustering.formats.source import RawFile
 from clustering.formats.tables.columns import MAX_COLUMNS, Columns
 from clustering.formats.tables.rows import ROWS_ABOVE_HEADER, Row, filled_rows, find_table, read_table, timed_rows
@@ -123,7 +123,8 @@ def _from_tiers(
             tier = tiers.setdefault(name, RawTier(clean_name(name), participant=clean_name(participant)))
             tier.intervals.append((span, text))
             check_tier_count(len(tiers))
-    recordings, summary = {}, {}
+    recordings = {}
+    summary: dict[str, Tier] = {}
     for file_id, tiers in by_file.items():
         if not any(text for tier in tiers.values() for _, text in tier.intervals):  # segmented, not yet transcribed
             for tier in tiers.values():

@@ -122,3 +122,12 @@ def test_scoring_waits_for_no_heavy_library(save):
     code = "import sys, clustering.cli.score; clustering.score('a.rttm', 'a.rttm'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"numpy", "scipy", "openpyxl", "rich"} & set(loaded)
+
+
+def test_no_file_of_a_folder_is_passed_over_without_a_word(tmp_path):
+    (tmp_path / "m.rttm").write_text("SPEAKER m 1 0 2 <NA> <NA> Ann <NA> <NA>\n")
+    (tmp_path / "m.csv").write_text("start,end,speaker\n0,1,Bob\n")
+    (tmp_path / "m.uem").write_text("m 1 0 1\n")
+    warnings = CliRunner().invoke(main, ["score", str(tmp_path), str(tmp_path / "m.rttm")]).stderr
+    assert "m.csv is not used" in warnings
+    assert "m.uem is not used" in warnings

@@ -210,7 +210,9 @@ def test_a_refusal_says_what_to_do(name, text, cause):
         read_labels(text.encode(), name)
 
 
-@pytest.mark.parametrize(("encoding", "name"), [("cp1251", "Анна"), ("cp932", "田中"), ("gb18030", "王芳"), ("latin1", "Zoë")])
+@pytest.mark.parametrize(
+    ("encoding", "name"), [("cp1251", "Анна"), ("cp932", "田中"), ("gb18030", "王芳"), ("latin1", "Zoë")]
+)
 def test_the_code_page_is_assumed_openly_or_chosen(encoding, name):
     text = f"start,end,speaker\n1,2,{name}\n"
     for saved in encoding, "utf-8", "utf-16":

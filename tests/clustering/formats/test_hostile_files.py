@@ -11,7 +11,7 @@ import pytest
 
 from clustering import Diarization, Turn, read_labels
 from clustering.errors import LabelError
-from clustering.formats import FORMATS, WRITABLE, format_labels, read_label_file, source
+from clustering.formats import WRITABLE, format_labels, read_label_file, source
 
 MEETING = Diarization([Turn(0, 1500, "Ann Lee"), Turn(1200, 4001, "Søren"), Turn(3_700_000, 3_701_000, "Ann Lee")])
 PIECES = [
@@ -77,7 +77,7 @@ def mutants(format, rng):
         yield from (mutated(sample, rng) for _ in range(rounds))
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [*WRITABLE, "xlsx", "stm", "uem"])
 def test_a_damaged_file_gives_sound_turns_or_a_refusal(format):
     rng = random.Random(format)
     for data in mutants(format, rng):
