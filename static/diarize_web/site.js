@@ -3,6 +3,8 @@ import "./downloads.js";
 import "./forms.js";
 import { toast } from "./toast.js";
 
+const MARGIN_PX = 8;
+
 const closeMenus = (except) =>
   document.querySelectorAll(".menu[open]").forEach((menu) => (menu.open = menu.contains(except)));
 
@@ -21,6 +23,15 @@ document.addEventListener("click", async ({ target }) => {
     toast(navigator.clipboard ? "Copied." : "Selected: press Ctrl+C to copy.");
   }
 });
+
+// A menu hangs from its button's right edge, which on a phone may leave it partly off the screen.
+document.addEventListener("toggle", ({ target }) => {
+  const list = target.matches(".menu[open]") && target.querySelector(":scope > div");
+  if (!list) return;
+  list.style.translate = "";
+  const { left, right } = list.getBoundingClientRect();
+  list.style.translate = `${Math.max(0, MARGIN_PX - left) - Math.max(0, right + MARGIN_PX - innerWidth)}px`;
+}, { capture: true });
 
 document.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
