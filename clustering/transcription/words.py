@@ -5,7 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Any
+from typing import Any, Literal, NamedTuple
+
+MAX_WORDS = 500_000
+
+
+class Origin(NamedTuple):
+    """The turn in which a word was said, as it stood then. Words follow changing labels by it.
+
+    `voice` is what its speaker was called then, if anything. `kind` is "heard" where words have times of their own,
+    "given" where a person gave them to this turn, and otherwise the number of a caption, whose words stay together.
+    """
+
+    start_ms: int
+    end_ms: int
+    voice: str
+    kind: Literal["heard", "given"] | int = "heard"
+
+    @property
+    def is_caption(self) -> bool:
+        return isinstance(self.kind, int)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +40,7 @@ class Word:
     speaker: str | None = None
     confidence: float | None = None
     attached: bool = False
+    origin: Origin | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, init=False)
