@@ -71,8 +71,9 @@ def _is_caption(phrase: Phrase) -> bool:
 
 def _groups(paragraphs: Iterable[Paragraph]) -> Iterator[tuple[str | None, list[Phrase]]]:
     for paragraph in paragraphs:
-        for is_caption, phrases in groupby(paragraph.phrases, _is_caption):
-            groups = [[phrase] for phrase in phrases] if is_caption else [list(phrases)]
+        for is_caption, group in groupby(paragraph.phrases, _is_caption):
+            phrases = list(group)
+            groups = [[phrase] for phrase in phrases] if is_caption else [phrases]
             yield from ((paragraph.speaker, group) for group in groups)
 
 

@@ -228,7 +228,7 @@ class TranscriptFormat:
 WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 TRANSCRIPT_FORMATS = {
     "docx": TranscriptFormat("docx", "Word", WORD_TYPE, _word),
-    "text": TranscriptFormat("timed.txt", "Plain text, with times", "text/plain", _timed),
+    "timed": TranscriptFormat("timed.txt", "Plain text, with times", "text/plain", _timed),
     "txt": TranscriptFormat("txt", "Plain text, names and words only", "text/plain", _plain),
     "vtt": TranscriptFormat("vtt", "WebVTT captions", "text/vtt", partial(_captions, extension="vtt")),
     "srt": TranscriptFormat("srt", "SRT captions", "application/x-subrip", partial(_captions, extension="srt")),

@@ -1,0 +1,1 @@
+"""What was said: words, their corrections, and the job that hears them."""

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class TranscriptsConfig(AppConfig):
+    name = "diarize_web.transcripts"
+
+    def ready(self) -> None:
+        from diarize_web.transcripts import approval, files, signals  # noqa: F401 (connects their signals)

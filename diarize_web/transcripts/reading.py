@@ -1,0 +1,62 @@
+"""A recording's words under its speakers, for a user."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from clustering.transcription.paragraphs import Paragraph, arrange
+from clustering.transcription.writing import Document
+from diarize_web.recordings.access import get_recording
+from diarize_web.recordings.models import Recording
+from diarize_web.recordings.turns import decode_turns
+from diarize_web.refusals import Conflict, NotFound
+from diarize_web.review.labels import Labels, find_labels, latest_labels
+from diarize_web.review.models import Review
+from diarize_web.teams.models import User
+from diarize_web.transcripts.models import Transcript
+from diarize_web.transcripts.storage import words_of
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The labels are not `settled` while a better method is still to come. The words are `approved` or the latest."""
+
+    transcript: Transcript
+    labels: Labels
+    settled: bool = True
+    approved: bool = False
+
+    @cached_property
+    def paragraphs(self) -> list[Paragraph]:
+        words = words_of(self.transcript, self.approved)
+        return arrange(words, self.labels.diarization, decode_turns(self.transcript.heard))
+
+    def document(self, name: str = "", audio_name: str = "") -> Document:
+        recording, language = self.transcript.recording, self.transcript.language or None
+        return Document(self.paragraphs, self.labels.diarization, name, language, recording.duration_ms, audio_name)
+
+
+def has_transcript(recording: Recording) -> bool:
+    return Transcript.objects.filter(recording=recording).exists()
+
+
+def get_transcript(user: User, recording: Recording) -> Transcript:
+    get_recording(user, recording.id)
+    transcript = Transcript.objects.filter(recording=recording).first()
+    if transcript is None:
+        raise NotFound("This recording has no transcript.")
+    transcript.recording = recording
+    return transcript
+
+
+def read(user: User, recording: Recording, of: str = "current", settled_only: bool = False) -> Reading:
+    """`of` chooses labels as `find_labels` does. The current ones bring the approved words, where there are any."""
+    transcript = get_transcript(user, recording)
+    approved = of == "current" and transcript.is_approved and Review.of(recording).approved_id is not None
+    try:
+        return Reading(transcript, find_labels(user, recording, of), approved=approved)
+    except Conflict:
+        if settled_only:
+            raise
+        return Reading(transcript, latest_labels(recording), settled=False)
