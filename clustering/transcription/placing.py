@@ -96,12 +96,15 @@ class Placing:
         }
 
     def _find_homes(self, origins: list[Origin]) -> dict[Voice, str]:
-        """The speaker whose turns are most like each voice's."""
+        """The speaker whose turns are most like each voice's. A turn that is more like another's hardly counts."""
+        pairs = [(origin, turn, _fit(turn, origin)) for origin in origins for turn in self._turns.during(*origin[:2])]
+        best: dict[tuple[Turn, bool], float] = defaultdict(float)
+        for origin, turn, fit in pairs:
+            best[turn, origin.kind == "given"] = max(best[turn, origin.kind == "given"], fit)
         likeness: dict[Voice, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-        for origin in origins:
-            for turn in self._turns.during(origin.start_ms, origin.end_ms):
-                shared = shared_ms(turn, origin.start_ms, origin.end_ms)
-                likeness[_voice(origin)][turn.speaker] += shared * _fit(turn, origin)
+        for origin, turn, fit in pairs:
+            weight = 1 if fit == best[turn, origin.kind == "given"] or origin.is_caption else 0.01
+            likeness[_voice(origin)][turn.speaker] += weight * fit * shared_ms(turn, *origin[:2])
         return {
             voice: max(speakers, key=lambda name: (speakers[name], name == voice[0]))
             for voice, speakers in likeness.items()

@@ -200,7 +200,7 @@ def _tiers(document: Document, module: str) -> str:
         words = ((word.start_ms, word.end_ms, word.text) for one in phrases for word in one.words)
         tiers[f"{name} words" if f"{name} words" not in said else f"{name} (words)"] = _in_a_row(words)
     end_ms = max([document.end_ms, *(tier[-1][1] for tier in tiers.values())])
-    target = Target(module, document.name, document.audio_name or f"{document.name}.wav", end_ms)
+    target = Target(module, document.name, document.audio_name or f"{document.name}.wav", end_ms, {})
     return import_module(f"clustering.formats.{module}").write_tiers(tiers, target)
 
 

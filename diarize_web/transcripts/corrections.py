@@ -164,7 +164,9 @@ def _summary(changes: Sequence[Change]) -> str:
             return f"Changed {quoted(before)} to {quoted(after)}"
         if before[0][5] != after[0][5]:
             return f"Gave {quoted(after)} to {after[0][5][2] or 'its earlier speaker'}"
-        return f"{'Confirmed' if list(map(identity, before)) == list(map(identity, after)) else 'Moved'} {quoted(after)}"
+        return (
+            f"{'Confirmed' if list(map(identity, before)) == list(map(identity, after)) else 'Moved'} {quoted(after)}"
+        )
 
     made = [change for change in changes if change[0] or change[1]]
     more = [f"and {len(made) - SUMMARY_CHANGES:,} more"] * (len(made) > SUMMARY_CHANGES)
