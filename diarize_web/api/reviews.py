@@ -36,6 +36,7 @@ class ChangeRequest(Note):
 class Approval(Note):
     revision: UUID | None = Field(description="The latest revision, or null to approve the best run as it is.")
     run: UUID | None = Field(None, description="With no revision: the `run` of the labels.json that was checked.")
+    words: int | None = Field(None, description="The `version` of the transcript that was checked, or 0 for none.")
 
 
 class PassIn(Body):
@@ -56,7 +57,7 @@ class ReviewOut(Schema):
     assignee: str | None
     head: UUID | None
     approved: UUID | None
-    newer_edits: bool = Field(description="The latest revision is newer than the approved one.")
+    newer_edits: bool = Field(description="The latest revision, or the transcript, is newer than the approved one.")
     decisions: list[DecisionOut]
 
 
@@ -144,9 +145,9 @@ def start_review(request: ApiRequest, recording_id: UUID) -> dict:
 
 @router.post("/recordings/{uuid:recording_id}/review/approve", response=ReviewOut)
 def approve(request: ApiRequest, recording_id: UUID, body: Approval) -> dict:
-    """409 if `revision` is not the latest, or `run` is no longer the best."""
+    """409 if `revision` or `words` is not the latest, or `run` is no longer the best."""
     recording = get_recording(request.user, recording_id)
-    workflow.approve(request.user, recording, body.revision, body.note, body.run)
+    workflow.approve(request.user, recording, body.revision, body.note, body.run, body.words)
     return workflow.review_json(recording)
 
 

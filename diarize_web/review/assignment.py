@@ -66,7 +66,7 @@ def assign(user: User, recordings: Iterable[Recording], assignee: User | None) -
         reviews.filter(state=ReviewState.TO_REVIEW).update(
             state=Case(
                 When(head=None, then=Value("")),
-                When(head=F("approved"), then=Value(ReviewState.APPROVED)),
+                When(head=F("approved"), newer_words=False, then=Value(ReviewState.APPROVED)),
                 default=Value(ReviewState.IN_REVIEW),
             )
         )

@@ -143,6 +143,7 @@ class Review(models.Model):
     approver = models.ForeignKey(
         User, models.SET_NULL, null=True, related_name="+", help_text="Who last assigned it or decided on it."
     )
+    newer_words = models.BooleanField(default=False, help_text="The transcript has changed since the approval.")
 
     def __str__(self) -> str:
         return f"Review of {self.recording}"
@@ -157,7 +158,12 @@ class Review(models.Model):
 
     @property
     def has_newer_edits(self) -> bool:
-        return self.approved_id is not None and self.approved_id != self.head_id
+        return self.approved_id is not None and (self.approved_id != self.head_id or self.newer_words)
+
+    @property
+    def approval_stands(self) -> bool:
+        """It is approved, or would be again if the newer edits were undone."""
+        return self.state == ReviewState.APPROVED or (self.state == ReviewState.IN_REVIEW and self.has_newer_edits)
 
 
 class Decision(models.Model):

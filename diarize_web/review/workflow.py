@@ -15,6 +15,7 @@ from diarize_web.review.blind import compare_waiting_passes
 from diarize_web.review.labels import current_labels
 from diarize_web.review.models import Comment, Decision, Review, ReviewState, Revision
 from diarize_web.review.revisions import require_head, save_revision
+from diarize_web.review.signals import approving
 from diarize_web.review.validation import clean_text
 from diarize_web.teams.models import User
 
@@ -31,10 +32,17 @@ def start_review(user: User, recording: Recording) -> None:
 
 
 @transaction.atomic
-def approve(user: User, recording: Recording, seen: UUID | None, note: str = "", seen_run: UUID | None = None) -> None:
+def approve(
+    user: User,
+    recording: Recording,
+    seen: UUID | None,
+    note: str = "",
+    seen_run: UUID | None = None,
+    seen_words: int | None = None,
+) -> None:
     """`seen` must be the latest revision. With none, the best run is saved as one, so that no new run replaces it.
 
-    `seen_run`, if it is given, must then be that run.
+    `seen_run`, if it is given, must then be that run. Likewise `seen_words` must be the transcript's version.
     """
     require_reviewer(user, recording)
     review = Review.locked(recording)
@@ -49,6 +57,7 @@ def approve(user: User, recording: Recording, seen: UUID | None, note: str = "",
         accepted = f"Accepted {labels.title} as it was"
         review.head = save_revision(user, recording, labels.diarization, None, started_from=labels.key, note=accepted)
     review.approved = review.head
+    approving.send(Review, review=review, seen_words=seen_words)
     _decide(user, review, ReviewState.APPROVED, clean_text(note))
 
 
@@ -62,7 +71,7 @@ def request_changes(user: User, recording: Recording, note: str = "", seen: UUID
     review = Review.locked(recording)
     if seen:
         require_head(review, seen)
-    if review.approved_id == review.head_id:
+    if not review.has_newer_edits:
         review.approved = _earlier_approved(review)
     review.assignee = returns_to(review)
     _decide(user, review, ReviewState.CHANGES_REQUESTED, clean_text(note))
@@ -105,7 +114,7 @@ def review_json(recording: Recording) -> dict[str, Any]:
 def with_review(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
     """Add what a list shows of each review, with no further query."""
     unresolved = Comment.objects.filter(recording=OuterRef("pk"), reply_to=None, resolved_by=None)
-    newer = Q(review__approved__isnull=False) & ~Q(review__approved=F("review__head"))
+    newer = Q(review__approved__isnull=False) & (~Q(review__approved=F("review__head")) | Q(review__newer_words=True))
     return recordings.annotate(
         review_state=Coalesce("review__state", Value("")),
         assignee_name=F("review__assignee__username"),

@@ -24,9 +24,10 @@ class HeadForm(forms.Form):
 
 
 class ApprovalForm(HeadForm):
-    """With no revision, the run that the page offered for approval."""
+    """With no revision, the run that the page offered for approval. `words` is the transcript's version."""
 
     run = forms.UUIDField(required=False)
+    words = forms.IntegerField(required=False)
 
 
 def seen_head(request: PageRequest) -> UUID | None:
@@ -68,7 +69,7 @@ def start(request: PageRequest, recording_id: UUID) -> HttpResponse:
 def approve(request: PageRequest, recording_id: UUID) -> HttpResponse:
     recording = get_recording(request.user, recording_id)
     seen = cleaned(ApprovalForm, request.POST)
-    workflow.approve(request.user, recording, seen["head"], seen_run=seen["run"])
+    workflow.approve(request.user, recording, seen["head"], seen_run=seen["run"], seen_words=seen["words"])
     return back(request, "Approved. These are now the current labels.")
 
 
