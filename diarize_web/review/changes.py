@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from clustering.timeline import Diarization, Span, Turn
+from diarize_web.review.pieces import pieces
 
 KINDS = ("reassigned", "moved", "split", "joined", "redrawn", "added", "deleted")
 
@@ -33,22 +34,27 @@ def difference(before: Diarization, after: Diarization) -> tuple[dict[str, str],
 
 
 def renames(before: Diarization, after: Diarization) -> dict[str, str]:
-    """Each speaker who is gone, and the name that most of their turns now have. A merge is a rename too."""
-    names_at: defaultdict[Span, list[str]] = defaultdict(list)
-    for turn in set(after) - set(before):
-        names_at[turn.start_ms, turn.end_ms].append(turn.speaker)
-    remaining = set(after.speakers)
-    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    turn_counts = Counter(turn.speaker for turn in before if turn.speaker not in remaining)
-    for turn in before:
-        if turn.speaker in turn_counts:
-            votes[turn.speaker].update(names_at[turn.start_ms, turn.end_ms])
-    return {
-        speaker: name
-        for speaker, names in votes.items()
-        for name, count in names.most_common(1)
-        if 2 * count >= turn_counts[speaker]
-    }
+    """Each speaker most of whose speech has one other name now, and that name. A merge is a rename too.
+
+    Their old name is gone, or is now mostly someone else's: two names may have been swapped.
+    """
+    kept_ms: Counter[str] = Counter()
+    passed_ms: Counter[tuple[str, str]] = Counter()
+    for start_ms, end_ms, (was, now) in pieces(before, after):
+        for old in was:
+            if old in now:
+                kept_ms[old] += end_ms - start_ms
+            else:
+                for new in now.keys() - was.keys():
+                    passed_ms[old, new] += end_ms - start_ms
+    was_ms, now_ms = before.talk_time_ms(), after.talk_time_ms()
+    heirs = sorted(
+        (ms / (was_ms[old] + now_ms[new]), old, new)
+        for (old, new), ms in passed_ms.items()
+        if 2 * ms >= was_ms[old] and 2 * kept_ms[old] <= now_ms.get(old, 0)
+    )
+    likest = {old: new for _, old, new in heirs}
+    return {old: likest[old] for old in was_ms if old in likest}
 
 
 def changes(before: Diarization, after: Diarization) -> list[Change]:
@@ -73,7 +79,7 @@ def changes(before: Diarization, after: Diarization) -> list[Change]:
         for group in _overlapping_groups(sorted(marked)):
             was = [turn for turn, is_new in group if not is_new]
             now = [turn for turn, is_new in group if is_new]
-            found.append(Change.of(_kind(len(was), len(now)), was, now))
+            found.append(Change.of(kind_of(len(was), len(now)), was, now))
     return sorted(found)
 
 
@@ -89,7 +95,8 @@ def _overlapping_groups(marked: list[tuple[Turn, bool]]) -> Iterator[list[tuple[
     yield group
 
 
-def _kind(was: int, now: int) -> str:
+def kind_of(was: int, now: int) -> str:
+    """What it is called when so many of one speaker's turns become so many."""
     if not was or not now:
         return "added" if now else "deleted"
     if was == 1:

@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from uuid import UUID
 
 from django.db.models import Max, QuerySet
 
+from clustering.timeline import Diarization
 from diarize_web.recordings.models import Recording
-from diarize_web.review.changes import describe
+from diarize_web.review.changes import describe, difference
 from diarize_web.review.models import Revision, RevisionQuerySet
+from diarize_web.review.revisions import previous_labels
 from diarize_web.teams.models import User
 
 
@@ -29,15 +32,22 @@ class Sitting:
 
     @property
     def summary(self) -> str:
-        names: dict[str, str] = {}
-        counts: Counter[str] = Counter()
-        for revision in reversed(self.revisions):
-            step = dict(revision.renamed)
-            passing = set(names.values())
-            names = {old: step.get(new, new) for old, new in names.items()}
-            names |= {old: new for old, new in step.items() if old not in passing}
-            counts.update(revision.counts)
-        return describe({old: new for old, new in names.items() if old != new}, counts)
+        """What they came to in all: a turn that was nudged three times was moved once."""
+        return self.last.summary if len(self.revisions) == 1 else _net_summary(self.first.id, self.last.id)
+
+
+@lru_cache(maxsize=1000)  # revisions never change, and a long meeting's are slow to compare
+def _net_summary(first_id: UUID, last_id: UUID) -> str:
+    first, last = (Revision.objects.get(id=one) for one in (first_id, last_id))
+    before = previous_labels(first)
+    if before.source is None and first.origin:  # what it started from has been deleted
+        return f"{first.summary}. Then: {_summary(first.diarization, last.diarization)}"
+    return _summary(before.diarization, last.diarization)
+
+
+def _summary(before: Diarization, after: Diarization) -> str:
+    renamed, changes = difference(before, after)
+    return describe(renamed, Counter(change.kind for change in changes))
 
 
 def revisions_of(user: User, recording: Recording) -> RevisionQuerySet:

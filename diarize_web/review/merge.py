@@ -1,88 +1,129 @@
-"""A three-way merge of two reviewers' edits to the same labels."""
+"""A three-way merge, moment by moment, of two reviewers' edits to the same labels."""
 
-from bisect import bisect_left, bisect_right
-from collections import Counter
-from dataclasses import replace
-from itertools import accumulate
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from clustering.timeline import Diarization, Turn
-from diarize_web.review.changes import Change, changes, renames
+from diarize_web.review.changes import Change, kind_of
+from diarize_web.review.naming import Agreed, agree_on_names
+from diarize_web.review.pieces import Speaking, pieces
+
+Splits = set[tuple[int, str]]  # where one of a speaker's turns ends and their next begins
+
+
+@dataclass(slots=True)
+class Piece:
+    start_ms: int
+    end_ms: int
+    base: Speaking
+    theirs: Speaking
+    mine: Speaking
+    clashes: bool = False
+
+    @property
+    def my_change(self) -> set[str]:
+        return self.base.keys() ^ self.mine.keys()
+
+    @property
+    def their_change(self) -> set[str]:
+        return self.base.keys() ^ self.theirs.keys()
+
+    @property
+    def merged(self) -> dict[str, float | None]:
+        """Who speaks, and with what confidence."""
+        speaking = {name: turn.confidence for name, turn in self.theirs.items()}
+        if self.clashes:
+            return speaking
+        for name in self.base.keys() - self.mine.keys():
+            speaking.pop(name, None)
+        for name, turn in self.mine.items():
+            was = self.base.get(name)
+            if was is None or (name in speaking and turn.confidence != was.confidence):
+                speaking[name] = turn.confidence
+        return speaking
 
 
 def merge(base: Diarization, theirs: Diarization, mine: Diarization) -> tuple[Diarization, list[Change]]:
-    """Their labels with my changes to `base`, and those of my changes that clash with theirs and are left out."""
-    mine, clashes = _without_disputed_names(base, theirs, mine)
-    names = _agreed_names(base, theirs, mine)
-    base, theirs, mine = base.renamed(names), theirs.renamed(names), mine.renamed(names)
-    their_changes, my_changes = set(changes(base, theirs)), set(changes(base, mine))
-    only_theirs = sorted(their_changes - my_changes)
-    starts = [other.start_ms for other in only_theirs]
-    ends_so_far = list(accumulate((other.end_ms for other in only_theirs), max))
+    """Their labels with my edits of `base`, and those of my edits that clash with theirs and are left out, whole."""
+    agreed = agree_on_names(base, theirs, mine)
+    labels = agreed.base, agreed.theirs, agreed.mine
+    timeline = [Piece(start_ms, end_ms, *sides) for start_ms, end_ms, sides in pieces(*labels)]
+    for piece in timeline:
+        piece.clashes = _disagree(piece) or not agreed.refused_merges.isdisjoint(piece.my_change)
+    for one, following in pairwise(timeline):
+        _mark_stranded(one, following)
+        _mark_stranded(following, one)
 
-    turns = Counter(theirs)
-    for change in sorted(my_changes - their_changes):
-        nearby = only_theirs[bisect_right(ends_so_far, change.start_ms) : bisect_left(starts, change.end_ms)]
-        if any(_clash(change, other) for other in nearby if other.end_ms > change.start_ms):
-            clashes.append(change)
-        else:
-            turns.subtract(change.before)
-            turns.update(change.after)
-    doubts = {turn: turn.confidence for turn in base}
-    confirmed = {turn: turn for turn in mine if turn.confidence != doubts.get(turn, turn.confidence)}
-    return Diarization(confirmed.get(turn, turn) for turn in turns.elements()), sorted(clashes)
-
-
-def _clash(mine: Change, theirs: Change) -> bool:
-    """Both edited one turn, both filled the same gap, or together they would make someone talk over themselves."""
-    return (
-        not set(mine.before).isdisjoint(theirs.before)
-        or mine.kind == theirs.kind == "added"
-        or any(
-            one.speaker == other.speaker and one.start_ms < other.end_ms and other.start_ms < one.end_ms
-            for one in mine.after
-            for other in theirs.after
-        )
-    )
+    left_out = _refused_renames(agreed)
+    base_splits, their_splits, my_splits = map(_splits, labels)
+    resplit = (base_splits ^ my_splits) - (base_splits ^ their_splits)
+    for edit in _my_edits(timeline):
+        if any(piece.clashes for piece in edit):
+            left_out.append(_as_change(edit))
+            for piece in edit:
+                piece.clashes = True
+                resplit -= {(ms, name) for ms in (piece.start_ms, piece.end_ms) for name in piece.my_change}
+    return Diarization(_turns(timeline, their_splits ^ resplit)), sorted(left_out)
 
 
-def _without_disputed_names(
-    base: Diarization, theirs: Diarization, mine: Diarization
-) -> tuple[Diarization, list[Change]]:
-    """Undo each rename of mine where they call that speaker something else, or someone else that."""
-    their_names, my_names = renames(base, theirs), renames(base, mine)
-    shared_names = {new for old, new in my_names.items() if their_names.get(old) == new}
-    taken = set(theirs.speakers) - set(base.speakers) - shared_names
-
-    def is_disputed(old: str, new: str) -> bool:
-        if old not in their_names:
-            return new in taken
-        their_name = their_names[old]
-        return their_name != their_names.get(new, new) and my_names.get(their_name) != new
-
-    disputed = {old: new for old, new in my_names.items() if is_disputed(old, new)}
-    # A turn that I did not move goes back to whose it was. One that I drew goes with my name for its speaker.
-    unmoved = {replace(turn, speaker=disputed[turn.speaker]): turn for turn in base if turn.speaker in disputed}
-    in_use = {*base.speakers, *(new for old, new in my_names.items() if old not in disputed)}
-    old_names = {new: old for old, new in disputed.items() if new not in in_use}
-
-    def undone(turn: Turn) -> Turn:
-        old_name = unmoved[turn].speaker if turn in unmoved else old_names.get(turn.speaker, turn.speaker)
-        return replace(turn, speaker=old_name)
-
-    first_turns = {was.speaker: Change.of("reassigned", [was], [now]) for now, was in reversed(unmoved.items())}
-    return Diarization(map(undone, mine)), list(first_turns.values())
+def _disagree(piece: Piece) -> bool:
+    """Both changed the same speaker; or taking both changes would make two voices of one, or silence of speech."""
+    mine, theirs = piece.my_change, piece.their_change
+    if not mine or not theirs or mine == theirs:
+        return False
+    return not mine.isdisjoint(theirs) or not piece.base or not piece.merged
 
 
-def _agreed_names(base: Diarization, theirs: Diarization, mine: Diarization) -> dict[str, str]:
-    """Both reviewers' renames, followed to their ends."""
-    names = renames(base, theirs)
+def _mark_stranded(extension: Piece, turn: Piece) -> None:
+    """One lengthened a turn at an end that the other took away, which would leave the new part on its own."""
+    for name in turn.base.keys() - extension.base.keys():
+        kept_by = name in turn.theirs, name in turn.mine
+        if kept_by[0] != kept_by[1] and kept_by == (name in extension.theirs, name in extension.mine):
+            (extension if name in turn.mine else turn).clashes = True
 
-    def final(name: str) -> str:
-        while name in names:
-            name = names[name]
-        return name
 
-    for old, new in renames(base, mine).items():
-        if old not in names and final(new) != old:  # opposite merges of two speakers would go round in a circle
-            names[old] = new
-    return {name: final(name) for name in names}
+def _my_edits(timeline: list[Piece]) -> Iterator[list[Piece]]:
+    """An edit goes on for as long as each piece changes a speaker whom the one before it changed."""
+    edit: list[Piece] = []
+    for piece in timeline:
+        if edit and piece.my_change.isdisjoint(edit[-1].my_change):
+            yield edit
+            edit = []
+        if piece.my_change:
+            edit.append(piece)
+    if edit:
+        yield edit
+
+
+def _as_change(edit: list[Piece]) -> Change:
+    changed = {name for piece in edit for name in piece.my_change}
+    before = sorted({turn for piece in edit for turn in piece.base.values() if turn.speaker in changed})
+    after = sorted({turn for piece in edit for turn in piece.mine.values() if turn.speaker in changed})
+    return Change.of("reassigned" if len(changed) > 1 else kind_of(len(before), len(after)), before, after)
+
+
+def _refused_renames(agreed: Agreed) -> list[Change]:
+    """Each is told at the speaker's first turn."""
+    first_turns = {turn.speaker: turn for turn in reversed(agreed.base.turns)}
+    return [
+        Change.of("renamed", [first_turns[speaker]], [replace(first_turns[speaker], speaker=name)])
+        for speaker, name in agreed.refused_names.items()
+    ]
+
+
+def _splits(labels: Diarization) -> Splits:
+    return {(turn.start_ms, turn.speaker) for turn in labels} & {(turn.end_ms, turn.speaker) for turn in labels}
+
+
+def _turns(timeline: list[Piece], splits: Splits) -> Iterator[Turn]:
+    begun: dict[str, tuple[int, float | None]] = {}
+    for piece in timeline:
+        now, speaking = piece.start_ms, piece.merged
+        for name in [name for name in begun if name not in speaking or (now, name) in splits]:
+            start_ms, confidence = begun.pop(name)
+            yield Turn(start_ms, now, name, confidence)
+        for name, confidence in speaking.items():
+            begun.setdefault(name, (now, confidence))
+    for name, (start_ms, confidence) in begun.items():
+        yield Turn(start_ms, timeline[-1].end_ms, name, confidence)

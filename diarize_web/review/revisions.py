@@ -31,7 +31,7 @@ BEFORE_THE_PASS = "Labels seen before the pass"
 
 
 class Collision(Conflict):
-    """The save's base was not the head. Its work is in the history as `kept`."""
+    """The save's base was not the head. Its work is in the history as `kept`, and `settled` once it has been used."""
 
     code = "collision"
 
@@ -44,6 +44,7 @@ class Collision(Conflict):
             f"{cause}. Nothing was overwritten, and your work is kept.",
             head=head and revision_json(head),
             kept=revision_json(kept),
+            settled=is_settled(kept),
         )
 
 
@@ -83,8 +84,9 @@ def save_revision(
         line = blind_pass or review
         mine = Revision.objects.visible_to(user).filter(recording=recording)
         parent = mine.filter(id=base).first() if base else None
-        earlier_tries = mine.filter(author=user, key=key, parent=parent) if key else []
-        revision = next((tried for tried in earlier_tries if tried.diarization == diarization), None)
+        earlier_tries = list(mine.filter(author=user, key=key, parent=parent)) if key else []
+        rows = encode_turns(diarization)  # with the confidences, which labels are not compared by
+        revision = next((tried for tried in earlier_tries if encode_turns(tried.diarization) == rows), None)
         if revision is None:
             is_outside = blind_pass and not parent and (base or _began_outside(blind_pass, started_from))
             kind = Kind.KEPT if base != line.head_id or is_outside else Kind.BLIND if blind_pass else Kind.EDIT
@@ -94,6 +96,7 @@ def save_revision(
                 revision.origin = BEFORE_THE_PASS
             else:
                 _set_origin(revision, diarization, started_from)
+            revision.sitting = _sitting_of(revision, earlier_tries)
             _store(revision, diarization)
             if kind != Kind.KEPT:
                 _advance(line, revision)
@@ -113,6 +116,8 @@ def combine_revision(user: User, kept: Revision, base: UUID | None) -> tuple[Rev
     require_role(user, kept.recording.project, Role.REVIEWER)
     if kept.kind != Kind.KEPT:
         raise Invalid("Only work that was kept from a collision can be combined. Restore this revision instead.")
+    if is_settled(kept):
+        raise Conflict("This work has already been combined or restored.")
     if kept.origin and previous_labels(kept).source is None:
         raise Conflict("What this work started from is gone, so its changes cannot be told. Restore it instead.")
     theirs = find_labels(user, kept.recording, "head")
@@ -120,6 +125,18 @@ def combine_revision(user: User, kept: Revision, base: UUID | None) -> tuple[Rev
         raise Conflict("The two started from different labels, so they cannot be combined. Choose one of them.")
     merged, clashes = merge(previous_labels(kept).diarization, theirs.diarization, kept.diarization)
     return _save_derived(user, kept, merged, base, f"Combined with kept work by {kept.author}"), clashes
+
+
+def is_settled(kept: Revision) -> bool:
+    """Whether this work, or a later save of it, has been combined or restored."""
+    revisions = kept.recording.revisions
+    saves = revisions.filter(sitting=kept.sitting, created_at__gte=kept.created_at).values_list("id", flat=True)
+    return revisions.filter(key__in=map(_made_from, saves)).exists()
+
+
+def _made_from(source_id: UUID) -> str:
+    """The key of a revision that is another one restored or combined."""
+    return f"from {source_id}"
 
 
 def previous_labels(revision: Revision) -> Labels:
@@ -142,7 +159,7 @@ def _save_derived(
     require_role(user, recording.project, Role.REVIEWER)
     review = Review.locked(recording)
     require_head(open_pass(user, recording) or review, base)
-    return save_revision(user, recording, turns, base, started_from=started_from, note=note)
+    return save_revision(user, recording, turns, base, _made_from(source.id), started_from, note=note)
 
 
 def _began_outside(blind_pass: BlindPass, started_from: str | UUID | None) -> bool:
@@ -198,8 +215,14 @@ def _store(revision: Revision, diarization: Diarization) -> None:
     revision.counts = Counter(change.kind for change in changes)
     revision.speaker_count = len(diarization.speakers)
     revision.number = parent.number + 1 if parent else 1
-    revision.sitting = parent.sitting if parent and _continues(parent, revision) else uuid.uuid4()
     revision.save()
+
+
+def _sitting_of(revision: Revision, earlier_tries: list[Revision]) -> UUID:
+    """Editing goes on after a collision, and each piece of kept work takes the place of the one before."""
+    if earlier_tries and revision.kind == earlier_tries[0].kind == Kind.KEPT:
+        return earlier_tries[0].sitting
+    return revision.parent.sitting if revision.parent and _continues(revision.parent, revision) else uuid.uuid4()
 
 
 def _continues(parent: Revision, revision: Revision) -> bool:

@@ -1,5 +1,6 @@
 """A recording's revisions, and what one of them changed."""
 
+from collections.abc import Iterable
 from uuid import UUID
 
 from django.core.paginator import Paginator
@@ -18,8 +19,8 @@ from diarize_web.review.changes import difference
 from diarize_web.review.comparison import make_reference
 from diarize_web.review.history import revisions_of, sitting_ids, sittings
 from diarize_web.review.labels import get_revision
-from diarize_web.review.models import Review
-from diarize_web.review.revisions import combine_revision, previous_labels, restore_revision
+from diarize_web.review.models import Kind, Review, Revision
+from diarize_web.review.revisions import combine_revision, is_settled, previous_labels, restore_revision
 
 SITTINGS_A_PAGE = 20
 ROWS_A_PAGE = 100
@@ -30,11 +31,13 @@ def history(request: PageRequest, recording_id: UUID) -> HttpResponse:
     recording = get_recording(request.user, recording_id)
     revisions = revisions_of(request.user, recording)
     page = Paginator(sitting_ids(revisions), SITTINGS_A_PAGE).get_page(request.GET.get("page"))
+    listed = sittings(revisions, page)
     context = {
         "recording": recording,
         "review": Review.of(recording),
         "page": page,
-        "sittings": sittings(revisions, page),
+        "sittings": listed,
+        "combinable": _combinable(sitting.last for sitting in listed),
         "decisions": recording.decisions.select_related("author"),
     }
     return render(request, "diarize_web/review/history.html", context)
@@ -44,7 +47,7 @@ def revision(request: PageRequest, revision_id: UUID) -> HttpResponse:
     """What one save changed or, with `?sitting`, all the saves of its sitting up to it."""
     shown = get_revision(request.user, revision_id)
     recording = get_recording(request.user, shown.recording_id)
-    saves = revisions_of(request.user, recording).filter(sitting=shown.sitting).order_by("number")
+    saves = revisions_of(request.user, recording).filter(sitting=shown.sitting).order_by("number", "created_at")
     first = saves[0] if "sitting" in request.GET else shown
     before = previous_labels(first)
     renamed, changes = difference(before.diarization, shown.diarization)
@@ -54,6 +57,7 @@ def revision(request: PageRequest, revision_id: UUID) -> HttpResponse:
         "recording": recording,
         "review": Review.of(recording),
         "revision": shown,
+        "combinable": _combinable([shown]),
         "first": first,
         "saves": saves,
         "before": before,
@@ -63,6 +67,10 @@ def revision(request: PageRequest, revision_id: UUID) -> HttpResponse:
         "marks": [(change.start_ms, change.end_ms) for change in changes[: 5 * ROWS_A_PAGE] if before.source],
     }
     return render(request, "diarize_web/review/revision.html", context)
+
+
+def _combinable(revisions: Iterable[Revision]) -> list[Revision]:
+    return [one for one in revisions if one.kind == Kind.KEPT and not is_settled(one)]
 
 
 @require_POST

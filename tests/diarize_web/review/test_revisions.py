@@ -98,6 +98,23 @@ def test_kept_work_is_combined_with_the_latest(ann, bob):
     assert ann.labels()["turns"] == spoken("Ann 1 3, S2 4 6, Ann 7 10")
 
 
+def test_kept_work_is_combined_once_with_what_was_confirmed_after_the_collision(ann, bob, labelled, signed_in, owner):
+    def keep(confidence):
+        turns = [*spoken("S1 1 3, S2 4 6"), {"start": 7, "end": 10, "speaker": "S1", "confidence": confidence}]
+        return bob.post("{}/revisions", base=None, turns=turns, key="tab").json()
+
+    def offers():
+        return signed_in(owner).get(f"/recordings/{labelled.id}/history/").text.count("/combine/")
+
+    head = ann.save("S1 1 2.5, S2 4 6, S1 7 9")
+    first, confirmed = keep(0.3), keep(1)
+    assert (confirmed["settled"], offers()) == (False, 1)
+    head = bob.post(f"/revisions/{confirmed['kept']['id']}/combine", base=head).json()["id"]
+    assert bob.labels()["turns"][-1]["confidence"] == 1
+    assert (keep(1)["settled"], offers()) == (True, 0)
+    assert "already" in bob.post(f"/revisions/{first['kept']['id']}/combine", base=head).json()["message"]
+
+
 def test_kept_work_is_not_combined_once_the_run_it_corrected_is_deleted(ann, bob, labelled):
     head = ann.save("Ann 1 3, S2 4 6, Ann 7 9")
     kept = bob.post("{}/revisions", base=None, turns=spoken("S1 1 3, S2 4 6, S1 7 10")).json()["kept"]["id"]
@@ -178,14 +195,15 @@ def test_autosaves_are_stored_small_read_back_exactly_and_go_with_the_recording(
 def test_history_folds_a_persons_saves_until_a_break_or_someone_else(ann, bob, labelled, owner):
     ann.save("An 1 3, S2 4 6, An 7 9")
     ann.save("Ann 1 3, S2 4 6, Ann 7 9")
-    ann.save("Ann 1 3, Ann 7 9")
+    for end in (9.1, 9.2, 9.3):
+        ann.save(f"Ann 1 3, Ann 7 {end}")
     Revision.objects.update(created_at=F("created_at") - timedelta(hours=1))
     ann.save("Ann 1 3")
     bob.save("Ann 1 4")
     revisions = history.revisions_of(owner, labelled)
     sittings = history.sittings(revisions, history.sitting_ids(revisions))
-    assert [len(one.revisions) for one in sittings] == [1, 1, 3]
-    assert sittings[-1].summary == "Renamed S1 to Ann; 1 turn deleted"
+    assert [len(one.revisions) for one in sittings] == [1, 1, 5]
+    assert sittings[-1].summary == "Renamed S1 to Ann; 1 turn moved, 1 deleted"
 
 
 def test_an_anonymous_download_names_nobody(ann):
