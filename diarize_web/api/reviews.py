@@ -92,6 +92,7 @@ class ComparisonOut(Schema):
     second: Side
     agreement: float | None = Field(description="Percent of the speaking time that both give to the same speaker.")
     same_start: bool = Field(description="Both corrected the same labels, which inflates their agreement.")
+    caveat: str | None = Field(description="If one is a blind pass, why the two may not be independent.")
     scores: dict[str, float | None] = Field(description="Of the second, with the first taken as the truth.")
     speakers: dict[str, str] = Field(description="Each of the second's speakers, and their match in the first.")
     differences: list[Difference]
@@ -227,6 +228,7 @@ def _comparison(compared: Compared) -> dict:
         "second": side(compared.second),
         "agreement": compared.agreement,
         "same_start": compared.same_start,
+        "caveat": compared.caveat,
         "scores": compared.result.scores.as_dict(),
         "speakers": compared.result.mapping,
         "differences": [{"start": one.start_ms / 1000, "end": one.end_ms / 1000, "kind": one.kind} for one in errors],

@@ -34,6 +34,11 @@ class Compared:
         first, second = self.first.revision, self.second.revision
         return bool(first and second and first.origin) and _start(first) == _start(second)
 
+    @property
+    def caveat(self) -> str | None:
+        """If one side is a blind pass, why the two may have been made in sight of each other."""
+        return _caveat(self.first, self.second) or _caveat(self.second, self.first)
+
 
 def compare_labels(user: User, recording: Recording, first: str, second: str, collar: float = 0) -> Compared:
     get_recording(user, recording.id)
@@ -48,6 +53,19 @@ def compare_sources(one: Labels, other: Labels, collar: float = 0) -> Compared:
 def make_reference(user: User, revision: Revision) -> Reference:
     require_reviewer(user, revision.recording)
     return set_reference(user, revision.recording, revision.diarization, revision.title)
+
+
+def _caveat(labels: Labels, other: Labels) -> str | None:
+    blind_pass = labels.revision and labels.revision.blind_pass
+    if not blind_pass or blind_pass.sealed or not blind_pass.head:
+        return None
+    if blind_pass.caveat:
+        return blind_pass.caveat
+    is_seen = (other.revision and not other.revision.blind_pass_id) or isinstance(other.source, Reference)
+    sides = (blind_pass.head, blind_pass.first, blind_pass.first_reference)
+    if is_seen and other.source and other.source.created_at > max(side.created_at for side in sides if side):
+        return "The other labels were saved after the pass could be seen."
+    return None
 
 
 def _start(revision: Revision | None) -> object:

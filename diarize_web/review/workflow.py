@@ -13,7 +13,7 @@ from diarize_web.refusals import Conflict
 from diarize_web.review.assignment import returns_to
 from diarize_web.review.blind import compare_waiting_passes
 from diarize_web.review.labels import current_labels
-from diarize_web.review.models import Comment, Decision, Review, ReviewState, Revision
+from diarize_web.review.models import Comment, Review, ReviewState, Revision
 from diarize_web.review.revisions import require_head, save_revision
 from diarize_web.review.signals import approving
 from diarize_web.review.validation import clean_text
@@ -89,9 +89,13 @@ def _earlier_approved(review: Review) -> Revision | None:
 
 
 def _decide(user: User, review: Review, verdict: ReviewState, note: str) -> None:
+    decision = {"revision": review.head, "verdict": verdict, "note": note, "author": user}
+    decisions = review.recording.decisions
+    is_repeat = review.state == verdict and decisions.filter(id__in=decisions.values("id")[:1], **decision).exists()
     review.state, review.approver = verdict, user
     review.save()
-    Decision.objects.create(recording=review.recording, revision=review.head, verdict=verdict, note=note, author=user)
+    if not is_repeat:
+        decisions.create(**decision)
     if review.head:
         compare_waiting_passes(review)
 

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
-from django.http import HttpRequest, HttpResponseBase
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 
 
 class InvitedOnly(DefaultAccountAdapter):
@@ -22,3 +24,10 @@ class SignInRequired(LoginRequiredMiddleware):
         if request.path_info.startswith("/api/v1/"):
             return None
         return super().process_view(request, view_func, view_args, view_kwargs)
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> HttpResponseRedirect:
+        """After a form, signing in leads back to its page, since the form's own address shows nothing."""
+        if request.method != "POST":
+            return super().handle_no_permission(request, view_func)
+        messages.warning(request, "You were no longer signed in, so nothing was changed. Sign in, then try again.")
+        return redirect_to_login(request.headers.get("Referer", "/"))  # the sign-in follows only an address of ours

@@ -30,7 +30,6 @@ def finish(request: PageRequest, recording_id: UUID) -> HttpResponse:
         messages.success(request, "Your pass is finished. Only you can see it until the other reviewer is done.")
         return redirect("recording", recording_id)
     messages.success(request, "Your pass is finished. Here it is beside the first one.")
-    messages.warning(request, blind_pass.caveat)
     sides = {"first": blind_pass.first_id, "second": blind_pass.head_id}
     return redirect(reverse("compare", args=[recording_id], query=sides))
 

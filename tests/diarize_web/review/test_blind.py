@@ -186,6 +186,8 @@ def test_a_pass_that_finishes_first_is_hidden_until_a_decision_fixes_its_agreeme
     assert ann.post(f"/revisions/{hidden}/restore", base=first).status_code == 201
     ann.post("{}/review/approve", revision=ann.labels()["head"])
     assert agreement(ann) == 50
+    assert ann.get("{}/comparison", first=first, second=hidden)["caveat"] is None
+    assert "saved after the pass" in ann.get("{}/comparison", first="head", second=hidden)["caveat"]
 
 
 def test_a_pass_that_finishes_first_can_be_compared_with_the_reference_for_good(ann, bob, labelled, owner):

@@ -174,3 +174,10 @@ def test_an_owner_decides_in_place_of_someone_who_has_gone(ann, bob, caller, own
     ann.save("Ann 1 3")
     bob.send("delete", f"/projects/{project.id}/members/bob")
     assert queue(caller(owner)) == {"to_decide": ["meeting.wav"]}
+
+
+def test_the_same_decision_from_a_second_tab_is_recorded_once(ann, bob):
+    revision = ann.save("Ann 1 3")
+    for verdict in ("approve", "approve", "request-changes", "request-changes", "approve"):
+        review = bob.post("{}/review/" + verdict, revision=revision).json()
+    assert [one["verdict"] for one in review["decisions"]] == ["approved", "changes_requested", "approved"]

@@ -129,3 +129,11 @@ def test_a_project_keeps_an_owner_whose_account_is_open(administrator, project, 
     assert (role_in(reviewer, project), role_in(viewer, project)) == ("owner", "viewer")
     with pytest.raises(Conflict, match="needs an owner"):
         remove_member(reviewer, project, reviewer)
+
+
+@pytest.mark.parametrize(("page", "then"), [("http://testserver/queue/", "/queue/"), ("http://other.invalid/", "/")])
+def test_a_form_sent_when_signed_out_says_so_and_leads_back_to_its_page(client, owner, labelled, page, then):
+    asked = client.post(f"/recordings/{labelled.id}/approve/", headers={"Referer": page}, follow=True)
+    assert "nothing was changed" in asked.text
+    signed = client.post(asked.redirect_chain[-1][0], {"login": "owner", "password": PASSWORD})
+    assert signed["Location"].removeprefix("http://testserver") == then
