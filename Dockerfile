@@ -1,7 +1,7 @@
 FROM python:3.11-slim-bookworm
 
-COPY requirements.txt /source/
-RUN pip install --no-cache-dir --requirement /source/requirements.txt
+COPY requirements.txt requirements.lock /source/
+RUN pip install --no-cache-dir --requirement /source/requirements.txt --constraint /source/requirements.lock
 COPY . /source/
 RUN pip install --no-cache-dir --no-deps /source
 

@@ -2,8 +2,9 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: run test lint faults benchmark
+.PHONY: run test lint faults benchmark lock
 
 run: .venv/.installed
 	exec $(BIN)/diarize-web serve --port $(PORT)
@@ -24,14 +25,21 @@ faults: .venv/.installed-dev
 benchmark: .venv/.installed-dev .venv/.installed-benchmark
 	$(BIN)/python -m benchmarks $(SECTIONS)
 
+# Writes the versions that every other target installs, the same on each Python. `make lock UPGRADE=1` takes the newest.
+lock: | $(BIN)/pip
+	$(INSTALL) uv
+	$(BIN)/uv pip compile pyproject.toml --extra dev --extra benchmark $(if $(UPGRADE),--upgrade) --quiet \
+		--universal --python-version 3.11 --fork-strategy fewest --no-annotate \
+		--custom-compile-command 'make lock' --output-file requirements.lock
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/.installed: pyproject.toml requirements.txt | $(BIN)/pip
-	$(BIN)/pip install --disable-pip-version-check --editable .
+.venv/.installed: pyproject.toml requirements.txt requirements.lock | $(BIN)/pip
+	$(INSTALL) --editable .
 	touch $@
 
 # An extra of pyproject.toml, such as .installed-dev.
-.venv/.installed-%: pyproject.toml requirements.txt | $(BIN)/pip
-	$(BIN)/pip install --disable-pip-version-check --editable '.[$*]'
+.venv/.installed-%: pyproject.toml requirements.txt requirements.lock | $(BIN)/pip
+	$(INSTALL) --editable '.[$*]'
 	touch .venv/.installed $@
