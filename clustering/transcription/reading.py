@@ -11,10 +11,10 @@ from itertools import groupby
 from typing import Any
 
 from clustering.errors import LabelError
-from clustering.formats.captions import read_cues
+from clustering.formats import Captions, read_captions
 from clustering.formats.coverage import check_length
 from clustering.formats.label_file import NotLabels, clean_name, parse_each
-from clustering.formats.source import Readable, Source, load, naming
+from clustering.formats.source import RawFile, Readable, load, naming
 from clustering.formats.times import span_ms
 from clustering.timeline import Diarization, Turn
 from clustering.transcription.spelling import in_order, printable, respell, split_text, spread
@@ -41,15 +41,9 @@ def read_transcript(
     `speakers` are names that are known to be names, where captions have one before a colon.
     """
     data, name = load(file, name)
-    source = Source(data, name)
+    captions = None if LOOKS_LIKE_JSON.match(data) else read_captions(data, name, encoding=encoding, speakers=speakers)
     with naming(name):
-        if LOOKS_LIKE_JSON.match(data):
-            transcript = _from_json(source)
-        else:
-            cues = [cue for cue in read_cues(source) if cue.text]
-            _check_lines(cues)
-            lines = (Origin(cue.start_ms, cue.end_ms, cue.speaker, number) for number, cue in enumerate(cues, 1))
-            transcript = Transcript(_limited(_caption(line, cue.text) for line, cue in zip(lines, cues, strict=True)))
+        transcript = _from_captions(captions) if captions else _from_json(RawFile(data, name, encoding=encoding))
         if not transcript.words:
             raise NotLabels("it has no words.")
         if duration_ms is not None:
@@ -76,10 +70,17 @@ def _caption(origin: Origin, text: str) -> list[Word]:
     return [replace(word, speaker=origin.voice) for word in words] if origin.voice else words
 
 
-def _from_json(source: Source) -> Transcript:
-    source.check_pieces(b",", b"[", b"{")
+def _from_captions(captions: Captions) -> Transcript:
+    cues = [cue for cue in captions.cues if cue.text]
+    _check_lines(cues)
+    lines = (_caption(Origin(cue.start_ms, cue.end_ms, cue.speaker, n), cue.text) for n, cue in enumerate(cues, 1))
+    return Transcript(_limited(lines), notes=captions.notes)
+
+
+def _from_json(file: RawFile) -> Transcript:
+    file.check_pieces(b",", b"[", b"{")
     try:
-        found = json.loads(source.data)
+        found = json.loads(file.text.lstrip("\ufeff"))
     except (ValueError, RecursionError) as error:
         raise LabelError(f"it is not valid JSON ({error}).") from error
     top = found if isinstance(found, dict) else {"segments": found}
@@ -92,7 +93,8 @@ def _from_json(source: Source) -> Transcript:
     numbered = ((number, (number, segment)) for number, segment in enumerate(segments, 1))
     words = _limited(parse_each(numbered, lambda item: _segment(*item), "segment"))
     language = top.get("language")
-    return Transcript(words, language if isinstance(language, str) and re.fullmatch("[a-z]{2,3}", language) else None)
+    is_code = isinstance(language, str) and re.fullmatch("[a-z]{2,3}", language)
+    return Transcript(words, language if is_code else None, file.notes)
 
 
 def _objects(value: object) -> list[Json]:
