@@ -190,6 +190,7 @@ REDIS_URL = service_url("REDIS")
 JOB_LEASE_SECONDS = number("DIARIZE_JOB_LEASE_SECONDS", 60)
 JOB_TIMEOUT_SECONDS = number("DIARIZE_JOB_TIMEOUT_SECONDS", 1800)  # without any progress
 JOB_MEMORY_MB = int(number("DIARIZE_JOB_MEMORY_MB", 4096))
+SPEECH_MODEL = os.environ.get("DIARIZE_SPEECH_MODEL", "")  # empty for the default one
 
 LOGGING = {
     "version": 1,

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from diarize_web.jobs.models import Job, State, Worker
+from diarize_web.jobs.models import Job, State, Transcripts, Worker
 from diarize_web.jobs.queue import jobs
 
 LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
@@ -18,7 +18,12 @@ def live_workers() -> QuerySet[Worker]:
 
 
 def any_worker_alive() -> bool:
-    return live_workers().exists()
+    """For labels."""
+    return live_workers().exclude(transcripts=Transcripts.ONLY).exists()
+
+
+def transcribing_workers() -> QuerySet[Worker]:
+    return live_workers().exclude(transcripts=Transcripts.NEVER)
 
 
 def running_jobs() -> list[Job]:

@@ -1,7 +1,7 @@
 """Work for the workers. These rows are the truth; the broker only wakes workers up."""
 
 import uuid
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.db import models
 from django.utils import timezone
@@ -29,9 +29,12 @@ class Job(models.Model):
 
     `work` names a function of the job and a progress callback, which runs in a worker's child process. It returns
     the fields to store with the finished job, or raises a `DiarizeError`.
+
+    A job that is done `in_slices` puts itself back in the queue after each, and gives way to all other kinds.
     """
 
     work: ClassVar[str]
+    in_slices: ClassVar[bool] = False
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="%(class)ss")
@@ -58,6 +61,11 @@ class Job(models.Model):
     def is_unfinished(self) -> bool:
         return self.state in UNFINISHED
 
+    @classmethod
+    def ready(cls, queued: models.QuerySet[Any]) -> models.QuerySet[Any]:
+        """Those that wait for nothing but a worker."""
+        return queued.exclude(recording__preparation__state__in=UNFINISHED)
+
 
 class Preparation(Job):
     """Making a recording's playback copy and waveform."""
@@ -65,6 +73,18 @@ class Preparation(Job):
     work = "diarize_web.jobs.sound.prepare"
 
     recording = models.OneToOneField(Recording, models.CASCADE, related_name="preparation")
+
+    @classmethod
+    def ready(cls, queued: models.QuerySet[Any]) -> models.QuerySet[Any]:
+        return queued
+
+
+class Transcripts(models.TextChoices):
+    """Whether a worker takes them, and so the jobs that are done in slices."""
+
+    ALSO = "also", "Labels and transcripts"
+    ONLY = "only", "Only transcripts"
+    NEVER = "never", "Only labels"
 
 
 class Worker(models.Model):
@@ -74,6 +94,7 @@ class Worker(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField()
     networks = models.JSONField(default=list, help_text="The names of those whose files are on its machine.")
+    transcripts = models.CharField(max_length=8, choices=Transcripts, default=Transcripts.ALSO)
     free_bytes = models.PositiveBigIntegerField(default=0, help_text="On the disk of its data folder.")
 
     class Meta:

@@ -16,7 +16,7 @@ from django.db.models import F, Max, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from diarize_web.jobs.models import UNFINISHED, Job, Preparation, State
+from diarize_web.jobs.models import Job, State, Transcripts
 
 FAIRNESS_MEMORY = timedelta(hours=1)
 MOST_CRASHES = 3
@@ -58,9 +58,12 @@ class Claim:
             level = logging.WARNING if state == State.FAILED else logging.INFO
             logger.log(level, "%s ended as %s: %s", self, state.label.lower(), reason)
 
-    def release(self, **fields: Any) -> None:
-        if self._write(state=State.QUEUED, progress=0, **fields):
+    def release(self, **fields: Any) -> bool:
+        if not self.rows().model.in_slices:
+            fields["progress"] = 0
+        if is_released := self._write(state=State.QUEUED, **fields):
             logger.info("%s is back in the queue", self)
+        return is_released
 
     def interrupt(self, reason: str, limit: int = MOST_INTERRUPTIONS) -> None:
         """Queue the job again, or fail it for this reason once it has been interrupted `limit` times."""
@@ -85,19 +88,30 @@ def wake_a_worker() -> None:
     transaction.on_commit(_send_message)
 
 
-def next_job() -> Job | None:
+def next_job(transcripts: str = Transcripts.ALSO) -> Job | None:
+    """Labels never wait for a transcript."""
+    whole = None if transcripts == Transcripts.ONLY else _next_of(_ready(in_slices=False))
+    return whole or (None if transcripts == Transcripts.NEVER else _next_of(_ready(in_slices=True)))
+
+
+def someone_waits() -> bool:
+    """For a job that is more urgent than a slice."""
+    return any(ready.filter(is_background=False).exists() for ready in _ready(in_slices=False))
+
+
+def _next_of(kinds: list[QuerySet[Any]]) -> Job | None:
     """People take turns. Among one person's jobs, the oldest goes first, and background ones last."""
-    waiting = {person for ready in _ready() for person in ready.values_list("created_by", flat=True).distinct()}
+    waiting = {person for ready in kinds for person in ready.values_list("created_by", flat=True).distinct()}
     if not waiting:
         return None
     turns = _latest_turns()
     person = min(waiting, key=lambda person: turns.get(person, 0))
-    firsts = [ready.filter(created_by=person).order_by("is_background", "created_at").first() for ready in _ready()]
+    firsts = [ready.filter(created_by=person).order_by("is_background", "created_at").first() for ready in kinds]
     return min(filter(None, firsts), key=lambda job: (job.is_background, job.created_at), default=None)
 
 
-def claim_next(worker: str) -> Claim | None:
-    while job := next_job():
+def claim_next(worker: str, transcripts: str = Transcripts.ALSO) -> Claim | None:
+    while job := next_job(transcripts):
         unclaimed = Claim.on(job).rows().filter(state=State.QUEUED)
         job.attempt += 1
         if unclaimed.update(
@@ -114,10 +128,8 @@ def take_back(condition: Q) -> None:
             Claim.on(job).interrupt("Its worker stopped every time it was tried. The worker may be out of memory.")
 
 
-def _ready() -> Iterator[QuerySet[Any]]:
-    """Queued jobs, but for those whose recording is still being prepared."""
-    for queued in jobs(state=State.QUEUED):
-        yield queued if queued.model is Preparation else queued.exclude(recording__preparation__state__in=UNFINISHED)
+def _ready(in_slices: bool) -> list[QuerySet[Any]]:
+    return [queued.model.ready(queued) for queued in jobs(state=State.QUEUED) if queued.model.in_slices == in_slices]
 
 
 def _latest_turns() -> dict[int | None, float]:

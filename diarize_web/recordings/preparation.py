@@ -20,7 +20,7 @@ from diarize_web.recordings.storage import store
 DECODING_SHARE = 0.3  # of the time that preparing takes
 
 
-def load(recording: Recording, progress: Callable[[float], None] | None = None) -> Audio:
+def load(recording: Recording, progress: Callable[[float], None] | None = None, fold: bool = True) -> Audio:
     with ExitStack() as stack:
         try:
             files = [
@@ -39,6 +39,7 @@ def load(recording: Recording, progress: Callable[[float], None] | None = None) 
             channels=recording.chosen_channels,
             max_hours=settings.MAX_RECORDING_HOURS,
             progress=progress,
+            fold=fold,
         )
 
 

@@ -4,22 +4,20 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from diarize_web.jobs.models import UNFINISHED
 from diarize_web.refusals import Conflict
 from diarize_web.review.models import Review
 from diarize_web.review.signals import approving
-from diarize_web.transcripts.models import Transcript, Transcription
+from diarize_web.transcripts.models import Transcript
 
 
 @receiver(approving)
 def _approve_the_words(review: Review, seen_words: int | None, **_: Any) -> None:
-    """Labels never wait for words: while the first ones are still arriving, or if none was seen, they go alone."""
+    """Labels never wait for words: if the transcript is not complete, or if none was seen, they go alone."""
     review.newer_words = False
     transcript = Transcript.objects.filter(recording=review.recording_id).first()
     if transcript is None:
         return
-    arriving = Transcription.objects.filter(recording=review.recording_id, state__in=UNFINISHED, replaces=False)
-    transcript.is_approved = seen_words != 0 and not arriving.exists()
+    transcript.is_approved = seen_words != 0 and transcript.is_complete
     if transcript.is_approved and seen_words not in (None, transcript.version):
         raise Conflict("Nothing was approved: the words have changed since you looked. Check them, then approve again.")
     transcript.minutes.filter(approved__isnull=False).update(approved=None)

@@ -22,7 +22,7 @@ from diarize_web.transcripts.storage import Clash, apply_changes
 
 MOST_RESPELT = 2000  # words in one change that gives a text
 SUMMARY_CHANGES, SUMMARY_WORDS = 3, 12
-ABOUT = ("name", "from_file", "language", "notes", "details", "heard")  # what goes with a whole set of words
+ABOUT = ("name", "from_file", "language", "notes", "details", "heard", "is_complete")  # of a whole set of words
 
 
 class WordsCollision(Conflict):

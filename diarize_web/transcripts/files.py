@@ -40,7 +40,7 @@ def set_transcript(
     )
     rows = encode_words(found.words)
     about = {"name": name, "from_file": True, "language": found.language or "", "notes": list(found.notes)}
-    about |= {"details": {}, "heard": []}
+    about |= {"details": {}, "heard": [], "is_complete": True}
     with transaction.atomic():
         review = Review.locked(recording)
         recording.refresh_from_db(fields=["audio_deleted_at"])

@@ -1,11 +1,15 @@
 """A recording's words, the history of their changes, and the job that hears them."""
 
 import uuid
+from typing import Any
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 
-from diarize_web.jobs.models import Job
+from diarize_web.jobs.models import UNFINISHED, Job, State
 from diarize_web.recordings.models import Recording
+from diarize_web.runs.models import Run
+from diarize_web.runs.ranking import BEST_FIRST
 from diarize_web.teams.models import User
 
 MINUTE_MS = 60_000
@@ -23,6 +27,7 @@ class Transcript(models.Model):
     heard = models.JSONField(default=list, help_text="The turns that it was heard with.")
     version = models.PositiveIntegerField(default=0, help_text="Raised by every change to its words.")
     word_count = models.PositiveIntegerField(default=0)
+    is_complete = models.BooleanField(default=True, help_text="False until its first transcription has finished.")
     is_approved = models.BooleanField(default=False, help_text="The latest approval was of its words too.")
 
     def __str__(self) -> str:
@@ -78,6 +83,7 @@ class Transcription(Job):
     """Hearing a recording's words, a slice at a time."""
 
     work = "diarize_web.transcripts.work.transcribe"
+    in_slices = True
 
     recording = models.OneToOneField(Recording, models.CASCADE, related_name="transcription")
     model = models.CharField(max_length=255)
@@ -87,4 +93,13 @@ class Transcription(Job):
     download_bytes = models.PositiveBigIntegerField(default=0, help_text="Of the model, while it is being fetched.")
     turns = models.JSONField(null=True, help_text="The labels as they were when it began.")
     slices_done = models.PositiveIntegerField(default=0)
-    heard = models.JSONField(default=dict, help_text="What its slices have given, until it is done.")
+    words = models.JSONField(default=list, help_text="Those heard so far, where they are to replace others.")
+
+    @classmethod
+    def ready(cls, queued: models.QuerySet[Any]) -> models.QuerySet[Any]:
+        """It begins once the labels are as good as they will be."""
+        runs = Run.objects.filter(recording=OuterRef("recording"))
+        under_way = runs.filter(state__in=UNFINISHED)
+        best = {"method": BEST_FIRST[0]}
+        has_best = Exists(runs.filter(state=State.FINISHED, **best)) & ~Exists(under_way.filter(**best))
+        return super().ready(queued).filter(Q(turns__isnull=False) | ~Exists(under_way) | has_best)

@@ -9,18 +9,21 @@ from django.conf import settings
 from django.db import DatabaseError, close_old_connections
 
 from diarize_web.jobs.leases import HEARTBEAT
-from diarize_web.jobs.queue import MOST_CRASHES, Claim, claim_next, next_job, wake_a_worker
+from diarize_web.jobs.models import Transcripts
+from diarize_web.jobs.queue import MOST_CRASHES, Claim, claim_next, next_job, someone_waits, wake_a_worker
 from diarize_web.jobs.worker.child import Child, ChildDied
 
 WATCH_SECONDS = 0.25  # how soon a cancelled or swollen job is ended
 PROGRESS_SECONDS = 0.5
+PATIENCE_SECONDS = 1  # in which an idle worker may take a job, before a slice gives way to it
 
 logger = logging.getLogger(__name__)
 
 
 class Foreman:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, transcripts: str = Transcripts.ALSO) -> None:
         self.name = name
+        self.transcripts = transcripts
         self.is_busy = False
         self.stopping = threading.Event()
         self._child = Child()
@@ -30,7 +33,7 @@ class Foreman:
         self.is_busy = True
         try:
             close_old_connections()
-            while not self.stopping.is_set() and (claim := claim_next(self.name)):
+            while not self.stopping.is_set() and (claim := claim_next(self.name, self.transcripts)):
                 if next_job():
                     wake_a_worker()
                 self._see_through(claim)
@@ -66,7 +69,8 @@ class Foreman:
     def _watch(self, claim: Claim) -> bool:
         """True when the child has ended the job itself, and False when it must be stopped."""
         progress = stored_progress = 0.0
-        reported_at = beat_at = time.monotonic()
+        reported_at = beat_at = unneeded_at = time.monotonic()
+        gives_way = claim.rows().model.in_slices and self.transcripts != Transcripts.ONLY
         while True:
             if self._child.has_report(WATCH_SECONDS):
                 if (report := self._child.report()) is None:
@@ -80,6 +84,11 @@ class Foreman:
                 return False
             if claim.is_withdrawn():
                 logger.info("%s is no longer wanted", claim)
+                return False
+            if not (gives_way and someone_waits()):
+                unneeded_at = time.monotonic()
+            elif time.monotonic() - unneeded_at > PATIENCE_SECONDS:
+                claim.release()
                 return False
             interval = HEARTBEAT.total_seconds() if progress == stored_progress else PROGRESS_SECONDS
             if time.monotonic() - beat_at >= interval:

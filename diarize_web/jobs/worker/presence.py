@@ -15,11 +15,13 @@ from django.conf import settings
 from django.db.models.functions import Now
 
 from clustering.networks.files import NETWORK_FILES
-from diarize_web.jobs.models import Worker
+from diarize_web.jobs import speech_model
+from diarize_web.jobs.models import Transcripts, Worker
 
 
 class Presence:
-    def __init__(self) -> None:
+    def __init__(self, transcripts: str = Transcripts.ALSO) -> None:
+        self._transcripts = transcripts
         self.name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(2)}"
         self._folder = settings.DATA_DIR / "workers"
         self._folder.mkdir(exist_ok=True)
@@ -29,7 +31,8 @@ class Presence:
     def announce(self) -> None:
         news = {
             "seen_at": Now(),
-            "networks": [network.name for network in NETWORK_FILES if network.find()],
+            "networks": [network.name for network in NETWORK_FILES if network.find()] + speech_model.if_present(),
+            "transcripts": self._transcripts,
             "free_bytes": shutil.disk_usage(settings.DATA_DIR).free,
         }
         if not Worker.objects.filter(name=self.name).update(**news):

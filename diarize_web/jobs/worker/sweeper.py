@@ -11,6 +11,7 @@ from django.db.models.functions import Now
 from diarize_web.jobs.leases import HEARTBEAT, LEASE
 from diarize_web.jobs.models import Worker
 from diarize_web.jobs.queue import next_job, take_back, wake_a_worker
+from diarize_web.jobs.slice_folders import delete_unneeded_sound
 from diarize_web.jobs.worker.foreman import Foreman
 from diarize_web.jobs.worker.presence import Presence
 from diarize_web.recordings.deletion import finish_deletions
@@ -27,7 +28,7 @@ def sweep_until_stopped(foreman: Foreman, presence: Presence) -> None:
         try:
             close_old_connections()
             sweep(presence)
-            if not foreman.is_busy and next_job():  # the message for it may have been lost
+            if not foreman.is_busy and next_job(foreman.transcripts):  # the message for it may have been lost
                 wake_a_worker()
             if time.monotonic() >= tidy_at:
                 tidy_at += TIDY_SECONDS
@@ -43,6 +44,7 @@ def sweep(presence: Presence) -> None:
         take_back(Q(worker=name))
         presence.forget(name)
     take_back(Q(heartbeat_at__lt=Now() - LEASE))
+    delete_unneeded_sound()
 
 
 def _tidy() -> None:

@@ -30,7 +30,8 @@ def written(format, meeting=MEETING, **options):
         ),
         (
             "csv",
-            "\ufeffstart,end,speaker,others,text\n1.000,5.000,Ann,Zoë,Shall we begin? It is late.\n4.000,7.000,Zoë,Ann,\"'=",
+            "\ufeffstart,end,speaker,others,text\n1.000,5.000,Ann,Zoë,Shall we begin? It is late.\n"
+            "4.000,7.000,Zoë,Ann,\"'=",
         ),
         ("maxqda", "\ufeffAnn: Shall we begin? It is late. #00:00:04-0#\r\n\r\nZoë: "),
         ("atlasti", "\ufeff[00:00:01] Ann: Shall we begin? It is late.\r\n\r\n[00:00:04] Zoë: "),
