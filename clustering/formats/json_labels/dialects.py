@@ -166,7 +166,7 @@ def _nemo(document: Any, notes: list[str]) -> Iterator[Segment]:
 
 def _eleven_labs(document: Any, notes: list[str]) -> Iterator[Segment]:
     for one in document["words"]:
-        if one.get("type", "word") == "word":
+        if one.get("type") not in ("spacing", "audio_event"):
             yield Segment(one["start"], one["end"], one.get("speaker_id"), is_word=True)
 
 

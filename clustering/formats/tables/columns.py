@@ -58,6 +58,10 @@ class Columns:
     headings: Sequence[str] = ()
     may_lack_speaker: bool = False  # a tool leaves it out where it could not tell, where a person has forgotten it
 
+    @property
+    def headings_in_lower_case(self) -> list[str]:
+        return [heading.strip().lower() for heading in self.headings]
+
     def cell(self, row: Sequence[str], role: str) -> str:
         column = self.index.get(role, len(row))
         return row[column].strip() if column < len(row) else ""

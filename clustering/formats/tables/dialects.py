@@ -18,7 +18,8 @@ from clustering.formats.times import parse_seconds
 
 Annotations = Callable[[Sequence[str]], Iterable[tuple[str, str, str]]]  # a row's tiers, participants and texts
 
-ELAN_HEADING = re.compile(r".* - (hh:mm:ss\.ms|ss\.msec|msec|PAL|PAL-50fps|NTSC)")
+ELAN_HEADING = re.compile(r".* - (hh:mm:ss\.ms|ss\.msec|msec|PAL|PAL-50fps|NTSC)", re.IGNORECASE)
+FRACTION = re.compile(r"[.,]\d*[1-9]\d*$|:|s$")
 ELAN_TIMES = {  # the ways in which it can write each of begin, end and duration, in its order
     "clock": r"\d\d:\d\d:\d\d[.,]\d{3}",
     "seconds": r"\d+[.,]\d+",
@@ -35,19 +36,19 @@ def read_rows(rows: Iterable[Row], file: RawFile, row_name: str) -> LabelFile | 
         columns, body = table
         if annotations := _tier_and_text(columns) or _elan_columns(columns):
             return _from_tiers(columns, body, annotations, file, row_name)
-        if "segment_onset" in columns.headings:
+        if "segment_onset" in columns.headings_in_lower_case:
             columns, body = _child_project(columns, list(body))
         return read_table(columns, body, file.duration_ms, row_name)
-    first = next((row for _, row in top if not row[0].startswith("#")), None)  # its header lines name the media
-    if first and (elan := _elan_rows(first)):
-        body = (row for row in chain(top, filled) if not row[1][0].startswith("#"))
-        return _from_tiers(elan[0], body, elan[1], file, row_name)
+    # Lines above ELAN's rows name the media, or are somebody's title.
+    first = next((n for n, (_, row) in enumerate(top) if sum(map(bool, row)) > 2 and row[0][:1] != "#"), None)
+    if first is not None and (elan := _elan_rows(top[first][1])):
+        return _from_tiers(elan[0], chain(top[first:], filled), elan[1], file, row_name)
     return None
 
 
 def _tier_and_text(columns: Columns) -> Annotations | None:
     """Praat's "Down to Table", and ELAN's rows once someone has given them a header."""
-    headings = [heading.strip().lower() for heading in columns.headings]
+    headings = columns.headings_in_lower_case
     text = next((headings.index(word) for word in ("text", "annotation", "value") if word in headings), None)
     if text is None or "tier" not in headings or columns.index.get("speaker") != headings.index("tier"):
         return None
@@ -60,12 +61,12 @@ def _elan_columns(columns: Columns) -> Annotations | None:
     headings = [heading.strip() for heading in columns.headings]
     if not headings or not ELAN_HEADING.fullmatch(headings[columns.index["start"]]):
         return None
-    if "speaker" in columns.index and columns.index["speaker"] < columns.index["start"]:
+    if "tier" in columns.headings_in_lower_case:
         return None
     tiers = {
         column: heading
         for column, heading in enumerate(headings[:MAX_COLUMNS])
-        if column > columns.index["start"] and heading not in ("", "File", "File Path")
+        if heading.lower() not in ("", "file", "file path")
         if not ELAN_HEADING.fullmatch(heading)
     }
     return lambda row: [(name, "", text) for column, name in tiers.items() if (text := _cell(row, column))]
@@ -90,17 +91,18 @@ def _elan_rows(first: Sequence[str]) -> tuple[Columns, Annotations] | None:
     index = {"start": start, "end": start + ways}
     if source := [column for column in range(text + 1, len(kinds)) if first[column].strip().endswith(".eaf")]:
         index["file"] = source[0]
-    unit = "milliseconds" if times[0] == "milliseconds" else "seconds"
+    unit = "milliseconds" if times[0] == "milliseconds" else ""
     columns = Columns(index, {"start": unit, "end": unit}, MAX_COLUMNS)
     return columns, lambda row: [(_cell(row, 0), _cell(row, 1) if start == 2 else "", _cell(row, text))]
 
 
 def _child_project(columns: Columns, rows: list[Row]) -> tuple[Columns, Iterator[Row]]:
     """ChildProject counts milliseconds, and has only a kind of speaker where it lacks an id."""
-    if all(columns.cell(row, role).isdecimal() for _, row in rows for role in columns.units):
+    if not any(FRACTION.search(columns.cell(row, role)) for _, row in rows for role in columns.units):
         columns = replace(columns, units=dict.fromkeys(columns.units, "milliseconds"))
     speaker = columns.index.get("speaker")
-    kind = columns.headings.index("speaker_type") if "speaker_type" in columns.headings else speaker
+    headings = columns.headings_in_lower_case
+    kind = headings.index("speaker_type") if "speaker_type" in headings else speaker
 
     def named(row: Sequence[str]) -> Sequence[str]:
         if speaker is None or kind is None or _cell(row, speaker) not in ("", "NA"):

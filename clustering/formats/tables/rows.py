@@ -121,6 +121,8 @@ def _cells(columns: Columns, until: str, number: int, row: Sequence[str]) -> Cel
     is_remark = len(filled) == 1 and not re.search(r"\d[\s,;|]+\d|^[\d.,:]+$", filled[0][:200])
     if not is_turn and (is_remark or TOTAL.match(filled[0]) or filled[0].startswith("# ")):
         return None
+    if "speaker" in columns.index and not columns.cell(row, "speaker") and TOTAL.fullmatch(filled[0]):
+        return None
     if "".join(row[columns.width :]).strip():
         raise LabelError("it has more cells than the header. Put quotes around a value that holds the separator.")
     if not (cells.start and cells.until):
