@@ -21,7 +21,7 @@ from diarize_web.review.labels import Labels, find_labels, open_pass
 from diarize_web.review.models import BlindPass, Kind, PassState, Review
 from diarize_web.teams.access import require_role, role_to_remove
 from diarize_web.teams.models import Project, Role, User
-from diarize_web.teams.projects import reviewer_left
+from diarize_web.teams.projects import hold_members, reviewer_left
 
 ASKED_AGAIN = "Its reviewer could see the other labels after an earlier pass was cancelled."
 MADE_BOTH = "Its reviewer had a hand in the other labels too."
@@ -42,6 +42,7 @@ def ask_blind_pass(user: User, recording: Recording, reviewer: User, start: str 
     """`start` is the run to correct. Without one, the reviewer gets an empty timeline."""
     require_reviewer(user, recording)
     require_audio(recording)
+    hold_members(recording.project)
     Review.locked(recording)
     if reviewer not in possible_reviewers(user, recording):
         raise Conflict(

@@ -77,12 +77,12 @@ def take_prints(job: VoiceJob, progress: Callable[[float], None]) -> dict[str, A
     vectors = voiceprints(audio_of(job.recording), labels, network)
     with transaction.atomic():
         # Meanwhile an owner may have turned this off or deleted the audio, and a reviewer changed the labels.
-        Review.locked(job.recording)
         project = Project.objects.select_for_update(no_key=True).get(id=job.recording.project_id)
+        Review.locked(job.recording)
         recording = Recording.objects.select_for_update(no_key=True).get(id=job.recording_id)
         if not (project.remembers_voices and recording.has_audio):
             return {}
-        declined = list(recording.voice_prints.exclude(declined=None).values_list("speaker", "declined"))
+        declined = [(one.speaker, person) for one in recording.voice_prints.all() for person in one.declined.all()]
         recording.voice_prints.all().delete()
         for speaker in labels.speakers:
             turns = [[turn.start_ms, turn.end_ms, ""] for turn in labels if turn.speaker == speaker]

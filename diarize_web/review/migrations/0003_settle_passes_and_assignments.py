@@ -1,15 +1,17 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Exists, OuterRef
 
 from diarize_web.folding import fold_stored
 
 
-def settle(apps, _):
+def settle(apps: Any, _: Any) -> None:
     fold_stored(apps.get_model("review", "Person"), "name")
     passes, reviews = apps.get_model("review", "BlindPass").objects, apps.get_model("review", "Review").objects
     active = apps.get_model("teams", "Membership").objects.filter(user__is_active=True)
 
-    def gone(field):
+    def gone(field: str) -> Any:
         reviewing = active.filter(project=OuterRef("recording__project"), user=OuterRef(field)).exclude(role="viewer")
         return ~Exists(reviewing)
 
