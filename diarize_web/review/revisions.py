@@ -22,6 +22,7 @@ from diarize_web.review.deltas import delta
 from diarize_web.review.labels import Labels, find_labels, open_pass
 from diarize_web.review.merge import merge
 from diarize_web.review.models import BlindPass, Kind, Review, ReviewState, Revision
+from diarize_web.review.signals import revision_saved
 from diarize_web.review.validation import checked_turns
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Role, User
@@ -235,15 +236,18 @@ def _continues(parent: Revision, revision: Revision) -> bool:
 
 def _leaves_as_approved(review: Review, revision: Revision) -> bool:
     """Confirming a doubtful turn, or undoing every edit since the approval, calls for no new one."""
-    stands = review.state == ReviewState.APPROVED or (review.state == ReviewState.IN_REVIEW and review.has_newer_edits)
-    return stands and review.approved is not None and review.approved.diarization == revision.diarization
+    return (
+        review.approval_stands and review.approved is not None and review.approved.diarization == revision.diarization
+    )
 
 
 def _advance(line: Review | BlindPass, revision: Revision) -> None:
     if isinstance(line, Review):
-        line.state = ReviewState.APPROVED if _leaves_as_approved(line, revision) else ReviewState.IN_REVIEW
-        line.approved = revision if line.state == ReviewState.APPROVED else line.approved
+        is_as_approved = _leaves_as_approved(line, revision)
+        line.state = ReviewState.APPROVED if is_as_approved and not line.newer_words else ReviewState.IN_REVIEW
+        line.approved = revision if is_as_approved else line.approved
     line.head = revision
     line.save()
     if revision.kind == Kind.EDIT:
         voices.follow_revision(revision)
+        revision_saved.send(Revision, recording=revision.recording)
