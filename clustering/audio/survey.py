@@ -22,19 +22,24 @@ TIME_LIMIT_SECONDS = 600
 class Survey:
     """What a quick look at a recording's files shows. Channel number 1 is the first of `channel_names`."""
 
-    duration_ms: int
+    part_ends_ms: list[int]  # tracks that sound together are one part
     channel_names: list[str]
+
+    @property
+    def duration_ms(self) -> int:
+        return self.part_ends_ms[-1]
 
 
 def survey(*sources: Source, simultaneous: bool = False, max_hours: float = MAX_HOURS) -> Survey:
     """Measure a recording without decoding it, and refuse what `load_audio` plainly would."""
     with ExitStack() as stack:
         parts = arrange([stack.enter_context(opened(source)) for source in sources], simultaneous)
-        seconds = 0.0
+        seconds, ends_ms = 0.0, []
         for tracks in parts:
             seconds += max(TrackReader(track, max_hours).measure() for track in tracks)
             check_length(seconds, max_hours)
-    return Survey(round(seconds * 1000), min((_channel_names(tracks) for tracks in parts), key=len))
+            ends_ms.append(round(seconds * 1000))
+    return Survey(ends_ms, min((_channel_names(tracks) for tracks in parts), key=len))
 
 
 def survey_apart(files: Sequence[tuple[str, Path]], simultaneous: bool, max_hours: float) -> Survey:

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -18,9 +19,10 @@ from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Conflict, Refusal
 from diarize_web.review import transcripts
 from diarize_web.review.export import review_record
-from diarize_web.review.labels import current_labels
-from diarize_web.runs.models import IMPORTED, Run
-from diarize_web.runs.results import Results, System
+from diarize_web.review.labels import current_labels, find_labels
+from diarize_web.runs.configurations import IMPORTED, Configuration
+from diarize_web.runs.results import Results
+from diarize_web.runs.tables import results_csv
 from diarize_web.teams.models import Project, User
 
 Entry = tuple[str, bytes]
@@ -30,39 +32,64 @@ LONGEST_NAME_BYTES = 200
 NAMING_PEOPLE = {
     **dict.fromkeys(["name", "uploaded_by", "assignee", "files", "channels", "notes"], True),
     "reference": {"name", "tiers", "notes"},
-    "runs": {"__all__": {"title", "notes", "error"}},
+    "runs": {"__all__": {"title", "configuration", "notes", "error"}},
 }
 
 
 def project_archive(user: User, project: Project, known: Format, options: ExportOptions) -> Iterator[bytes]:
     pipe, names = _Pipe(), _Names(options.anonymous)
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("scores.csv", Results(user, project).as_csv(names.of_recording, names.of_system))
+        archive.writestr("scores.csv", results_csv(Results(user, project), names.of_recording, names.of_column))
+        if hidden := project.recordings.filter(hidden_from=user).order_by("name"):
+            lines = [
+                "These recordings are left out until you finish your blind pass:",
+                *map(names.of_recording, hidden),
+            ]
+            archive.writestr("LEFT-OUT.txt", "".join(f"{line}\n" for line in lines))
         stems: set[str] = set()
+        regions = []
         recordings = in_full(Recording.objects.visible_to(user).filter(project=project)).order_by("created_at")
         for recording in list(recordings):
             stem = _unused(stem_for(recording, options.anonymous), stems)
             with suppress(Refusal):  # it was deleted meanwhile
                 for name, content in _entries(user, recording, stem, known, options, names):
                     archive.writestr(name, content)
+            for reference in recording.newest_reference:  # type: ignore[attr-defined]  # added by `in_full`
+                spans = reference.counted_spans or [(0, max(recording.duration_ms, reference.diarization.end_ms))]
+                regions += [f"{stem} 1 {start / 1000:.3f} {end / 1000:.3f}\n" for start, end in spans]
             yield pipe.take()
+        if regions:
+            archive.writestr("reference.uem", "".join(regions))
     yield pipe.take()
 
 
 class _Names:
-    """What recordings and systems are called throughout one zip. An imported run may be named after its author."""
+    """What things are called throughout one zip. An imported run may be named after its author."""
 
     def __init__(self, anonymous: bool) -> None:
         self._anonymous = anonymous
         self._imported: dict[str, str] = {}
+        self._folders: dict[tuple[Configuration, int], str] = {}
+        self._taken: set[str] = set()
+        self.accounts: dict[str, str] | None = {} if anonymous else None
 
     def of_recording(self, recording: Recording) -> str:
         return stem_for(recording, anonymous=True) if self._anonymous else recording.name
 
-    def of_system(self, system: System | Run) -> str:
-        if self._anonymous and system.method == IMPORTED:
-            return self._imported.setdefault(system.name, f"imported{len(self._imported) + 1}")
-        return system.title
+    def of_column(self, configuration: Configuration) -> tuple[str, str]:
+        return self._shown(configuration).title, self.of_folder(configuration)
+
+    def of_folder(self, configuration: Configuration, newer_runs: int = 0) -> str:
+        if (configuration, newer_runs) not in self._folders:
+            name = self._shown(configuration).key + (f"-older{newer_runs}" if newer_runs else "")
+            self._folders[configuration, newer_runs] = _unused(name, self._taken)
+        return self._folders[configuration, newer_runs]
+
+    def _shown(self, configuration: Configuration) -> Configuration:
+        if self._anonymous and configuration.method == IMPORTED:
+            alias = self._imported.setdefault(configuration.name, f"imported{len(self._imported) + 1}")
+            return configuration._replace(name=alias)
+        return configuration
 
 
 def _entries(
@@ -88,15 +115,20 @@ def _entries(
         lines = transcripts.named_lines(transcripts.get_transcript(user, recording), speakers.diarization)
         yield f"transcripts/{stem}.vtt", format_transcript(lines, "vtt")
 
-    folders: set[str] = set()
+    newer_runs: Counter[Configuration] = Counter()
     runs = {run["id"]: run for run in record["runs"]}
     for run in recording.runs.filter(state=State.FINISHED, id__in=runs).order_by("-created_at"):
-        system = names.of_system(run) if run.method == IMPORTED else run.method
-        folder = _unused(system + ("-given-segments" if run.on_reference_segments else ""), folders)
+        folder = names.of_folder(run.configuration, newer_runs[run.configuration])
+        newer_runs[run.configuration] += 1
         entry = labels(f"runs/{folder}", run.diarization)
         runs[str(run.id)] |= {"file": entry[0], "details": run.details}
         yield entry
-    record["review"] = review_record(user, recording, options.anonymous)
+    record["review"] = review_record(user, recording, names.accounts)
+    folders: set[str] = set()
+    for about in record["review"]["blind_passes"]:
+        folder = "blind-passes/" + _unused(about["reviewer"], folders)
+        about["file"], content = labels(folder, find_labels(user, recording, about["revision"]).diarization)
+        yield about["file"], content
     yield f"records/{stem}.json", json.dumps(record, indent=1, ensure_ascii=False, default=str).encode()
 
 

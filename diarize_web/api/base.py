@@ -1,6 +1,8 @@
 """What every resource of the API shares: who is calling, request bodies, and pages of a list."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import wraps
 from typing import Any, Generic, TypeVar
 
 from django.db.models import QuerySet
@@ -9,6 +11,7 @@ from ninja import Field, Schema
 from ninja.security import HttpBearer, SessionAuth
 from pydantic import BaseModel, ConfigDict, field_validator
 
+from diarize_web.parameters import refuse_unknown
 from diarize_web.refusals import Invalid
 from diarize_web.teams.models import User
 from diarize_web.teams.tokens import user_for_token
@@ -49,14 +52,28 @@ class Body(BaseModel):
         return value
 
 
-def check_form(request: HttpRequest, fields: Iterable[str], files: Sequence[str] = ("file",)) -> None:
-    """As in a JSON body, a misspelt field is refused. So is a file's name that was sent in place of the file."""
-    known = [*files, *fields]
-    for name in [*request.FILES, *request.POST]:
-        if name not in (*known, "csrfmiddlewaretoken"):
-            raise Invalid(f"There is no field {name[:50]!r}. The fields are {', '.join(known)}.")
-        if name in files and request.POST.get(name):
-            raise Invalid(f"{name} must be a file, not text. With curl, that is -F {name}=@PATH.")
+def refusing_unknown(view: Callable[..., Any]) -> Callable[..., Any]:
+    """As in a JSON body, so in the query and in a form: what the view does not declare is refused."""
+    declared: dict[str, list[str]] = defaultdict(list)
+    lists = []
+    for model in view._ninja_operation.models:  # type: ignore[attr-defined]
+        declared[model.__ninja_param_source__] += getattr(model, "__ninja_flatten_map__", model.model_fields)
+        lists += model.__ninja_collection_fields__
+    fields = [*declared["file"], *declared["form"]]
+
+    @wraps(view)
+    def checked(request: HttpRequest, **arguments: Any) -> Any:
+        refuse_unknown(request.GET, declared["query"], lists)
+        if fields:
+            form = request.POST.copy()
+            form.pop("csrfmiddlewaretoken", None)
+            for given in (request.FILES, form):
+                refuse_unknown(given, fields, lists, "field")
+            if name := next((name for name in declared["file"] if form.get(name)), None):
+                raise Invalid(f"{name} must be a file, not text. With curl, that is -F {name}=@PATH.")
+        return view(request, **arguments)
+
+    return checked
 
 
 class Paging(Schema):

@@ -1,6 +1,5 @@
 """Labels as a file to download, in any format that can be written."""
 
-import json
 from typing import Any
 
 from django.http import HttpResponse
@@ -34,7 +33,12 @@ def writable_format(extension: str) -> Format:
 
 
 def labels_content(
-    recording: Recording, diarization: Diarization, known: Format, options: ExportOptions, file_id: str = ""
+    recording: Recording,
+    diarization: Diarization,
+    known: Format,
+    options: ExportOptions,
+    file_id: str = "",
+    about: dict[str, Any] | None = None,
 ) -> bytes:
     return format_labels(
         options.shaped(diarization),
@@ -42,6 +46,7 @@ def labels_content(
         file_id=file_id or stem_for(recording, options.anonymous),
         audio_name="" if options.anonymous else _audio_name(recording),
         duration_ms=recording.duration_ms,
+        about=about,
     )
 
 
@@ -50,13 +55,11 @@ def labels_download(
     diarization: Diarization,
     extension: str,
     options: ExportOptions,
-    extra_json: dict[str, Any] | None = None,
+    about: dict[str, Any] | None = None,
 ) -> HttpResponse:
-    """`extra_json` is added to the JSON format's object."""
+    """`about` is added to the JSON format's object."""
     known = writable_format(extension)
-    content = labels_content(recording, diarization, known, options)
-    if extra_json and known.extension == "json":
-        content = json.dumps({**extra_json, **json.loads(content)}, default=str).encode()
+    content = labels_content(recording, diarization, known, options, about=about)
     response = HttpResponse(content, f"{known.media_type}; charset=utf-8")
     response["Content-Disposition"] = attachment(f"{stem_for(recording, options.anonymous)}.{known.extension}")
     return response

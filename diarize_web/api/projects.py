@@ -3,6 +3,7 @@
 from datetime import datetime
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import F
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -11,6 +12,7 @@ from ninja import Field, Query, Router, Schema, Status
 from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
 from diarize_web.folding import fold
 from diarize_web.refusals import Invalid, NotFound
+from diarize_web.runs.choices import default_methods_of, set_default_methods
 from diarize_web.teams import invitations, projects
 from diarize_web.teams.access import get_project
 from diarize_web.teams.models import Membership, Project, ProjectQuerySet, Role, User
@@ -33,7 +35,7 @@ class ProjectOut(Schema):
 
     @staticmethod
     def resolve_default_methods(project: Project) -> list[str]:
-        return projects.default_methods_of(project)
+        return default_methods_of(project)
 
 
 class NewProject(Body):
@@ -99,7 +101,11 @@ def show_project(request: ApiRequest, project_id: UUID) -> Project:
 
 @router.patch("/projects/{uuid:project_id}", response=ProjectOut)
 def change_project(request: ApiRequest, project_id: UUID, body: ProjectChange) -> Project:
-    projects.update_project(request.user, get_project(request.user, project_id), body.name, body.default_methods)
+    project = get_project(request.user, project_id)
+    with transaction.atomic():
+        projects.rename_project(request.user, project, project.name if body.name is None else body.name)
+        if body.default_methods is not None:
+            set_default_methods(request.user, project, body.default_methods)
     return show_project(request, project_id)
 
 

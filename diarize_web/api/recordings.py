@@ -12,10 +12,11 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
 from pydantic import Json
 
-from diarize_web.api.base import ApiRequest, Body, Page, Paging, check_form, page_of
+from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
 from diarize_web.api.projects import project_called
 from diarize_web.api.references import ReferenceOptions, ReferenceOut
-from diarize_web.api.runs import Collar, RunOut, describe_runs, listed
+from diarize_web.api.runs import USUAL, RunOut, Scoring, describe_runs, listed
+from diarize_web.folding import fold
 from diarize_web.jobs.models import State
 from diarize_web.recordings import deletion, uploads
 from diarize_web.recordings.access import get_recording
@@ -24,10 +25,11 @@ from diarize_web.recordings.intake import duplicate_of
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.review.models import ReviewState
 from diarize_web.review.workflow import with_review
+from diarize_web.runs.choices import parse_methods
 from diarize_web.runs.lifecycle import choose_channels
 from diarize_web.runs.models import Run
+from diarize_web.runs.states import RecordingState, with_state
 from diarize_web.runs.uploads import ReferenceRefused, upload_recording
-from diarize_web.teams.projects import parse_methods
 
 router = Router(tags=["Recordings"])
 
@@ -48,6 +50,7 @@ class RecordingOut(Schema):
     id: UUID
     project: UUID
     name: str
+    state: RecordingState = Field(description="Of its runs and its playback copy together.")
     duration: float
     created_at: datetime
     uploaded_by: str | None
@@ -81,11 +84,13 @@ class NewRecording(ReferenceOptions):
     options: Json[dict[str, dict[str, Any]]] | None = Field(None, description='Such as `{"hmm": {"speakers": 3}}`.')
     speakers: int | None = Field(None, description="For every method.")
     on_reference_segments: bool = False
+    with_reference_count: bool = Field(False, description="Take the number of speakers from the reference.")
 
 
 class RecordingFilter(Schema):
     project: UUID | None = None
     search: str = Field("", max_length=255, description="A part of the name.")
+    state: RecordingState | None = None
     run_state: State | None = Field(None, description="It has a run in this state.")
     has_reference: bool | None = None
     review_state: ReviewState | Literal[""] | None = Field(None, description="Empty: its review has not begun.")
@@ -102,14 +107,13 @@ def upload(
     request: ApiRequest,
     form: Form[NewRecording],
     file: File[list[UploadedFile] | None] = None,
-    reference: File[UploadedFile | None] = None,
-    uem: File[UploadedFile | None] = None,
+    reference: File[list[UploadedFile] | None] = None,
+    uem: File[list[UploadedFile] | None] = None,
 ) -> Status:
-    """Repeat `file` for a recording in several parts or tracks.
+    """Repeat `file` for a recording in several parts or tracks, and `reference` and `uem` if each has its own.
 
     If the reference cannot be used, the answer is 422, but the recording is kept: `recording` in the error is its id.
     """
-    check_form(request, NewRecording.model_fields, files=["file", "reference", "uem"])
     user = request.user
     project = project_called(user, form.project) if form.project else user.personal_project
     with uploads.taking(user, form.upload, taken_despite=ReferenceRefused) as resumed:
@@ -121,8 +125,9 @@ def upload(
             options=form.options,
             speakers=form.speakers,
             on_reference_segments=form.on_reference_segments,
+            with_reference_count=form.with_reference_count,
             reference=reference,
-            reference_options={"tiers": form.tiers, "scope": form.scope, "uem": uem},
+            reference_options={"tiers": form.tiers, "scope": form.scope, "uem": uem, "encoding": form.encoding},
             name=form.name,
             simultaneous=form.simultaneous,
             channels=[int(number) for number in form.channels.split(",") if number],
@@ -135,7 +140,8 @@ def list_recordings(request: ApiRequest, paging: Query[Paging], wanted: Query[Re
     """Newest first."""
     conditions = {
         "project": wanted.project,
-        "name__icontains": wanted.search,
+        "folded_name__contains": fold(wanted.search),
+        "state": wanted.state,
         "id__in": wanted.run_state and Run.objects.filter(state=wanted.run_state).values("recording"),
         "has_reference": wanted.has_reference,
         "review_state": wanted.review_state,
@@ -148,9 +154,9 @@ def list_recordings(request: ApiRequest, paging: Query[Paging], wanted: Query[Re
 
 
 @router.get("/recordings/{uuid:recording_id}", response=RecordingOut)
-def show_recording(request: ApiRequest, recording_id: UUID, collar: Query[Collar]) -> dict[str, Any]:
+def show_recording(request: ApiRequest, recording_id: UUID, scoring: Query[Scoring]) -> dict[str, Any]:
     """With its runs, and their states and scores."""
-    return _afresh(get_recording(request.user, recording_id), collar.ms)
+    return _afresh(get_recording(request.user, recording_id), scoring)
 
 
 @router.patch("/recordings/{uuid:recording_id}", response=RecordingOut)
@@ -174,18 +180,19 @@ def delete_recording(request: ApiRequest, recording_id: UUID) -> Status:
 def in_full(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
     """With all that `describe_recordings` needs, in a fixed number of queries."""
     newest = Prefetch("references", Reference.objects.defer("turns")[:1], to_attr="newest_reference")
-    return with_review(recordings).select_related("uploaded_by").prefetch_related("originals", newest)
+    return with_state(with_review(recordings)).select_related("uploaded_by").prefetch_related("originals", newest)
 
 
-def describe_recordings(recordings: Sequence[Any], collar_ms: int = 0) -> list[dict[str, Any]]:
+def describe_recordings(recordings: Sequence[Any], scoring: Scoring = USUAL) -> list[dict[str, Any]]:
     runs = defaultdict(list)
-    for run in describe_runs(list(listed(Run.objects.filter(recording__in=recordings))), collar_ms):
+    for run in describe_runs(list(listed(Run.objects.filter(recording__in=recordings))), scoring):
         runs[run["recording"]].append(run)
     return [
         {
             "id": recording.id,
             "project": recording.project_id,
             "name": recording.name,
+            "state": recording.state,
             "duration": recording.duration_ms / 1000,
             "created_at": recording.created_at,
             "uploaded_by": recording.uploaded_by and recording.uploaded_by.username,
@@ -208,5 +215,5 @@ def describe_recordings(recordings: Sequence[Any], collar_ms: int = 0) -> list[d
     ]
 
 
-def _afresh(recording: Recording, collar_ms: int = 0) -> dict[str, Any]:
-    return describe_recordings([get_object_or_404(in_full(Recording.objects.all()), id=recording.id)], collar_ms)[0]
+def _afresh(recording: Recording, scoring: Scoring = USUAL) -> dict[str, Any]:
+    return describe_recordings([get_object_or_404(in_full(Recording.objects.all()), id=recording.id)], scoring)[0]

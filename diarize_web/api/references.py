@@ -8,7 +8,8 @@ from django.db import transaction
 from django.http import HttpResponse
 from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
 
-from diarize_web.api.base import ApiRequest, Body, check_form
+from clustering.formats import ENCODINGS
+from diarize_web.api.base import ApiRequest, Body
 from diarize_web.api.downloads import ExportOptions, labels_download
 from diarize_web.recordings import references
 from diarize_web.recordings.access import get_recording
@@ -18,8 +19,10 @@ router = Router(tags=["References"])
 
 SCOPE_HELP = (
     "What is scored: `whole`, the recording; `labelled`, from the first turn to the last; "
-    "`auto`, all but a long beginning or end that has no turns."
+    "`auto`, all but a long beginning or end that has no turns; `uem`, the regions of its UEM file. "
+    "By default, the UEM if the recording has one, and otherwise `auto`."
 )
+ENCODING_HELP = f"Of label files that are not Unicode: {', '.join(ENCODINGS)}."
 
 
 class TierOut(Schema):
@@ -32,24 +35,29 @@ class TierOut(Schema):
 class ReferenceOut(Schema):
     id: UUID
     name: str
+    scope: str
     scored: list[tuple[float, float]] | None = Field(description="The stretches that are scored. Null means all.")
     tiers: list[TierOut]
+    encoding: str = Field(description="The code page that it was read in. Empty for Unicode.")
     notes: list[str]
     created_at: datetime
 
     @staticmethod
     def resolve_scored(reference: Reference) -> Any:
-        return reference.region and [(start / 1000, end / 1000) for start, end in reference.region]
+        spans = reference.counted_spans
+        return spans and [(start / 1000, end / 1000) for start, end in spans]
 
 
 class ReferenceOptions(Schema):
     tiers: list[str] = Field([], description="The ELAN or Praat tiers that are speakers. Repeat it for each.")
-    scope: str = Field("auto", description=SCOPE_HELP, json_schema_extra={"enum": list(references.SCOPES)})
+    scope: str | None = Field(None, description=SCOPE_HELP, json_schema_extra={"enum": list(references.SCOPES)})
+    encoding: str | None = Field(None, description=ENCODING_HELP)
 
 
 class ReferenceChange(Body):
     tiers: list[str] | None = None
     scope: str | None = Field(None, description=SCOPE_HELP)
+    encoding: str | None = Field(None, description=ENCODING_HELP)
 
 
 @router.get("/recordings/{uuid:recording_id}/reference", response=ReferenceOut)
@@ -61,21 +69,22 @@ def show_reference(request: ApiRequest, recording_id: UUID) -> Reference:
 def add_reference(
     request: ApiRequest,
     recording_id: UUID,
-    file: File[UploadedFile],
+    file: File[list[UploadedFile]],
     options: Form[ReferenceOptions],
-    uem: File[UploadedFile | None] = None,
+    uem: File[list[UploadedFile] | None] = None,
 ) -> Status:
-    """Add or replace it. The scores follow, without another run."""
-    check_form(request, ReferenceOptions.model_fields, files=["file", "uem"])
+    """Add or replace it. The scores follow, without another run. Repeat `file` or `uem` for each track or part."""
     recording = get_recording(request.user, recording_id)
-    return Status(201, references.add_reference(request.user, recording, file, options.tiers, options.scope, uem))
+    return Status(201, references.add_reference(request.user, recording, file, uem=uem, **options.model_dump()))
 
 
 @router.patch("/recordings/{uuid:recording_id}/reference", response=ReferenceOut)
 def change_reference(request: ApiRequest, recording_id: UUID, body: ReferenceChange) -> Reference:
-    """Take other tiers of its file, or score another part."""
+    """Read its file in another code page, take other tiers of it, or score another part."""
     recording = get_recording(request.user, recording_id)
     with transaction.atomic():
+        if body.encoding is not None:
+            references.choose_encoding(request.user, recording, body.encoding)
         if body.tiers is not None:
             references.choose_tiers(request.user, recording, body.tiers)
         if body.scope is not None:

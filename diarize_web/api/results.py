@@ -1,6 +1,5 @@
 """A project as a whole: its table of results, and everything in it as one zip."""
 
-from collections import defaultdict
 from typing import Any
 from uuid import UUID
 
@@ -12,32 +11,45 @@ from clustering.timeline import Diarization
 from diarize_web.api.archive import project_archive
 from diarize_web.api.base import ApiRequest, Page, Paging, page_of
 from diarize_web.api.downloads import ExportOptions, attachment, writable_format
-from diarize_web.api.runs import Collar, ScoresOut
+from diarize_web.api.runs import ConfigurationOut, ScoresOut, Scoring, describe_configuration
 from diarize_web.recordings.models import Recording
-from diarize_web.runs.results import Results, System
+from diarize_web.runs.configurations import Configuration
+from diarize_web.runs.results import Cell, Results, Total
+from diarize_web.runs.tables import results_csv
 from diarize_web.teams.access import get_project
+from diarize_web.teams.models import Project, User
 
 router = Router(tags=["Results"])
 
 
-class SystemScores(Schema):
-    method: str
-    title: str
+class ResultsQuery(Scoring):
+    common: bool = Field(False, description="Only the recordings that every configuration has run on.")
+
+    def results(self, user: User, project: Project) -> Results:
+        return Results(user, project, self.collar_ms, self.skip_overlap, self.common)
+
+
+class CellOut(ConfigurationOut):
     scores: ScoresOut
+    true_speakers: int
+    found_speakers: int
 
 
-class TotalOut(SystemScores):
+class TotalOut(CellOut):
     recordings: int
+    right_counts: int = Field(description="The recordings in which it found the true number of speakers.")
 
 
 class RowOut(Schema):
     recording: UUID
     name: str
-    results: list[SystemScores]
+    results: list[CellOut]
 
 
 class ResultsOut(Page[RowOut]):
-    totals: list[TotalOut] = Field(description="Over all pages.")
+    totals: list[TotalOut] = Field(description="Pooled over all pages.")
+    comparable: bool = Field(description="Every total covers the same recordings.")
+    left_out: int = Field(description="Recordings that you may not see until you finish your blind pass of them.")
 
 
 class ArchiveOptions(ExportOptions):
@@ -45,28 +57,34 @@ class ArchiveOptions(ExportOptions):
 
 
 @router.get("/projects/{uuid:project_id}/results", response=ResultsOut)
-def show_results(request: ApiRequest, project_id: UUID, paging: Query[Paging], collar: Query[Collar]) -> dict:
-    """Each method's newest finished run on each recording that has a reference."""
-    results = Results(request.user, get_project(request.user, project_id), collar.ms)
-    results.score_missing(float("inf"))
+def show_results(request: ApiRequest, project_id: UUID, paging: Query[Paging], query: Query[ResultsQuery]) -> dict:
+    """Each configuration's newest finished run on each recording that has a reference."""
+    results = query.results(request.user, get_project(request.user, project_id))
+    results.score_missing()
 
     def rows(recordings: list[Recording]) -> list[dict[str, Any]]:
-        found = defaultdict(list)
-        for (recording_id, system), scores in results.cells(recordings).items():
-            found[recording_id].append({**_named(system), "scores": scores.as_dict()})
-        return [{"recording": one.id, "name": one.name, "results": found[one.id]} for one in recordings]
+        columns = sorted(results.columns(recordings).items(), key=lambda column: column[0].order)
+        return [
+            {
+                "recording": one.id,
+                "name": one.name,
+                "results": [_describe(of, cells[one.id]) for of, cells in columns if one.id in cells],
+            }
+            for one in recordings
+        ]
 
     totals = [
-        {**_named(total.system), "recordings": total.recordings, "scores": total.scores.as_dict()}
-        for total in results.totals()
+        _describe(total.configuration, total) | {"recordings": total.recordings, "right_counts": total.right_counts}
+        for total in results.totals
     ]
-    return {**page_of(results.recordings, paging, rows), "totals": totals}
+    about = {"totals": totals, "comparable": results.are_comparable(), "left_out": results.hidden.count()}
+    return page_of(results.recordings, paging, rows) | about
 
 
 @router.get("/projects/{uuid:project_id}/results.csv")
-def download_results(request: ApiRequest, project_id: UUID, collar: Query[Collar]) -> HttpResponse:
+def download_results(request: ApiRequest, project_id: UUID, query: Query[ResultsQuery]) -> HttpResponse:
     project = get_project(request.user, project_id)
-    table = Results(request.user, project, collar.ms).as_csv()
+    table = results_csv(query.results(request.user, project))
     headers = {"Content-Disposition": attachment(f"{project.name} results.csv")}
     return HttpResponse(table, "text/csv; charset=utf-8", headers=headers)
 
@@ -81,5 +99,6 @@ def export_project(request: ApiRequest, project_id: UUID, options: Query[Archive
     return StreamingHttpResponse(content, "application/zip", headers=headers)
 
 
-def _named(system: System) -> dict[str, str]:
-    return {"method": system.method, "title": system.title}
+def _describe(configuration: Configuration, result: Cell | Total) -> dict[str, Any]:
+    counts = {"true_speakers": result.scores.speakers, "found_speakers": result.found_speakers}
+    return {**describe_configuration(configuration), "scores": result.scores.as_dict(), **counts}

@@ -13,13 +13,16 @@ from pydantic import create_model
 from clustering.methods.registry import METHODS
 from clustering.scoring import Scores
 from clustering.scoring.comparison import MAX_COLLAR_SECONDS
-from diarize_web.api.base import ApiRequest, Body, Page, Paging, check_form, page_of
+from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
 from diarize_web.api.downloads import ExportOptions, labels_download
+from diarize_web.api.references import ENCODING_HELP
 from diarize_web.jobs.models import State
 from diarize_web.recordings.access import get_recording, get_recordings
 from diarize_web.refusals import Invalid
 from diarize_web.runs import imports, lifecycle
 from diarize_web.runs.access import get_run
+from diarize_web.runs.choices import Choice
+from diarize_web.runs.configurations import Configuration
 from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import finished_run
 from diarize_web.runs.scores import scores_of
@@ -31,21 +34,43 @@ router = Router(tags=["Runs"])
 ScoresOut: Any = create_model("Scores", **dict.fromkeys(Scores().as_dict(), (float | None, ...)))  # type: ignore[call-overload]
 
 
-class Collar(Schema):
+class Scoring(Schema):
     collar: float = Field(0, ge=0, le=MAX_COLLAR_SECONDS, description="Seconds each side of a boundary that DER skips.")
+    skip_overlap: bool = Field(False, description="DER skips the time in which the reference has several speakers.")
 
     @property
-    def ms(self) -> int:
+    def collar_ms(self) -> int:
         return round(self.collar * 1000)
 
 
-class RunOut(Schema):
+USUAL = Scoring(collar=0, skip_overlap=False)
+
+
+class ConfigurationOut(Schema):
+    method: str
+    title: str = Field(description="The method, and whatever differs from its defaults.")
+    configuration: str = Field(description="The title, as the name of its folder in the project's zip.")
+    changed_options: dict[str, Any]
+    channels: list[int] | None = Field(description="Empty means all. Null if an early version did not keep them.")
+    on_reference_segments: bool
+    with_reference_count: bool
+    reference_replaced: bool = Field(description="Its segments or its count came from a reference unlike today's.")
+
+
+def describe_configuration(configuration: Configuration) -> dict[str, Any]:
+    return {
+        **configuration._asdict(),
+        "title": configuration.title,
+        "configuration": configuration.key,
+        "changed_options": configuration.options,
+        "channels": configuration.channel_numbers,
+    }
+
+
+class RunOut(ConfigurationOut):
     id: UUID
     recording: UUID
-    method: str
-    title: str
     options: dict[str, Any]
-    on_reference_segments: bool
     state: State
     progress: float
     error: str
@@ -68,6 +93,10 @@ class NewRun(Body):
     method: str = Field(json_schema_extra={"enum": list(METHODS)})
     options: dict[str, Any] | None = Field(None, description="`GET /methods` lists each method's.")
     on_reference_segments: bool = False
+    with_reference_count: bool = Field(False, description="Take the number of speakers from the reference.")
+
+    def choice(self) -> Choice:
+        return Choice(self.method, self.options or {}, self.on_reference_segments, self.with_reference_count)
 
 
 class NewRuns(NewRun):
@@ -76,10 +105,7 @@ class NewRuns(NewRun):
 
 class StartedRuns(Schema):
     runs: list[RunOut]
-
-
-class ImportedRuns(StartedRuns):
-    problems: list[str]
+    problems: list[str] = Field(description="What was passed over or left out, and why.")
 
 
 class OptionOut(Schema):
@@ -102,11 +128,13 @@ def listed(runs: QuerySet[Run]) -> QuerySet[Run]:
     return runs.defer("turns", "details").annotate(cues=F("details__cues"), models=F("details__models"))
 
 
-def describe_runs(runs: Sequence[Any], collar_ms: int = 0) -> list[dict[str, Any]]:
-    scores = scores_of(runs, collar_ms)
+def describe_runs(runs: Sequence[Any], scoring: Scoring = USUAL) -> list[dict[str, Any]]:
+    scores = scores_of(runs, scoring.collar_ms, scoring.skip_overlap)
+    own_fields = RunOut.model_fields.keys() - {"recording", "scores", *ConfigurationOut.model_fields}
     return [
         {
-            **{name: getattr(run, name, None) for name in RunOut.model_fields.keys() - {"recording", "scores"}},
+            **{name: getattr(run, name, None) for name in own_fields},
+            **describe_configuration(run.configuration),
             "recording": run.recording_id,
             "speakers": run.speaker_count,
             "scores": scores[run.id].as_dict() if run.id in scores else None,
@@ -115,8 +143,8 @@ def describe_runs(runs: Sequence[Any], collar_ms: int = 0) -> list[dict[str, Any
     ]
 
 
-def _afresh(runs: Sequence[Run], collar_ms: int = 0) -> list[dict[str, Any]]:
-    return describe_runs(list(listed(Run.objects.filter(id__in=[run.id for run in runs]))), collar_ms)
+def _afresh(runs: Sequence[Run], scoring: Scoring = USUAL) -> list[dict[str, Any]]:
+    return describe_runs(list(listed(Run.objects.filter(id__in=[run.id for run in runs]))), scoring)
 
 
 @router.get("/methods", response=list[MethodOut])
@@ -146,8 +174,7 @@ def list_runs(
 @router.post("/recordings/{uuid:recording_id}/runs", response={201: RunOut})
 def start_run(request: ApiRequest, recording_id: UUID, body: NewRun) -> Status:
     recording = get_recording(request.user, recording_id)
-    run = lifecycle.start_run(request.user, recording, body.method, body.options, body.on_reference_segments)
-    return Status(201, _afresh([run])[0])
+    return Status(201, _afresh(lifecycle.start_on_one(request.user, recording, [body.choice()]))[0])
 
 
 @router.post("/projects/{uuid:project_id}/runs", response={201: StartedRuns})
@@ -156,8 +183,8 @@ def start_runs(request: ApiRequest, project_id: UUID, body: NewRuns) -> Status:
     project = get_project(request.user, project_id)
     require_role(request.user, project, Role.REVIEWER)
     recordings = get_recordings(request.user, project, body.recordings)
-    runs = lifecycle.start_runs(request.user, recordings, body.method, body.options, body.on_reference_segments)
-    return Status(201, {"runs": _afresh(runs)})
+    runs, problems = lifecycle.start_runs(request.user, recordings, [body.choice()])
+    return Status(201, {"runs": _afresh(runs), "problems": problems})
 
 
 @router.post("/recordings/{uuid:recording_id}/imported-runs", response={201: RunOut})
@@ -165,29 +192,35 @@ def import_run(
     request: ApiRequest,
     recording_id: UUID,
     name: Form[str],
-    file: File[UploadedFile],
+    file: File[list[UploadedFile]],
     tiers: list[str] = Form([], description="Of an ELAN or Praat file. Repeat it for each."),  # noqa: B008
+    encoding: str = Form("", description=ENCODING_HELP),
 ) -> Status:
-    """Another system's labels, as a run under that system's name."""
-    check_form(request, ["name", "tiers"])
-    run = imports.import_run(request.user, get_recording(request.user, recording_id), name, file, tiers or None)
+    """Another system's labels, as a run under that system's name. Repeat `file` for each track or part."""
+    recording = get_recording(request.user, recording_id)
+    run = imports.import_run(request.user, recording, name, file, tiers=tiers, encoding=encoding)
     return Status(201, _afresh([run])[0])
 
 
-@router.post("/projects/{uuid:project_id}/imported-runs", response={201: ImportedRuns})
-def import_runs(request: ApiRequest, project_id: UUID, name: Form[str], file: File[list[UploadedFile]]) -> Status:
+@router.post("/projects/{uuid:project_id}/imported-runs", response={201: StartedRuns})
+def import_runs(
+    request: ApiRequest,
+    project_id: UUID,
+    name: Form[str],
+    file: File[list[UploadedFile]],
+    encoding: str = Form("", description=ENCODING_HELP),
+) -> Status:
     """Repeat `file`. Each goes to its recordings, by its name or by the file ids inside it."""
-    check_form(request, ["name"])
-    runs, problems = imports.import_runs(request.user, get_project(request.user, project_id), name, file)
+    runs, problems = imports.import_runs(request.user, get_project(request.user, project_id), name, file, encoding)
     if not runs:
         raise Invalid(" ".join(problems))
     return Status(201, {"runs": _afresh(runs), "problems": problems})
 
 
 @router.get("/runs/{uuid:run_id}", response=RunInFull)
-def show_run(request: ApiRequest, run_id: UUID, collar: Query[Collar]) -> dict[str, Any]:
+def show_run(request: ApiRequest, run_id: UUID, scoring: Query[Scoring]) -> dict[str, Any]:
     run = get_run(request.user, run_id)
-    return {**_afresh([run], collar.ms)[0], "details": run.details}
+    return {**_afresh([run], scoring)[0], "details": run.details}
 
 
 @router.get("/runs/{uuid:run_id}/labels.{extension}")

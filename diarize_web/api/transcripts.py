@@ -7,7 +7,7 @@ from ninja import Field, File, Router, Schema, Status, UploadedFile
 
 from clustering.formats import WRITABLE, shape
 from clustering.transcripts import TRANSCRIPT_FORMATS, format_transcript
-from diarize_web.api.base import ApiRequest, check_form
+from diarize_web.api.base import ApiRequest
 from diarize_web.api.downloads import attachment, stem_for
 from diarize_web.recordings.access import get_recording
 from diarize_web.refusals import NotFound
@@ -51,7 +51,6 @@ def show_transcript(request: ApiRequest, recording_id: UUID) -> dict:
 @router.post("/recordings/{uuid:recording_id}/transcript", response={201: TranscriptOut})
 def add_transcript(request: ApiRequest, recording_id: UUID, file: File[UploadedFile]) -> Status:
     """Add or replace it, from WebVTT or SRT."""
-    check_form(request, [])
     transcripts.set_transcript(request.user, get_recording(request.user, recording_id), file)
     return Status(201, show_transcript(request, recording_id))
 

@@ -10,6 +10,7 @@ from diarize_web.api import (
     account,
     administration,
     comments,
+    label_files,
     people,
     playback,
     projects,
@@ -22,7 +23,7 @@ from diarize_web.api import (
     transcripts,
     uploads,
 )
-from diarize_web.api.base import Session, Token
+from diarize_web.api.base import Session, Token, refusing_unknown
 from diarize_web.api.errors import HANDLED, Error, error_response, guarded, no_such_address
 
 ROUTERS = [
@@ -30,6 +31,7 @@ ROUTERS = [
     runs.router,
     results.router,
     references.router,
+    label_files.router,
     projects.router,
     account.router,
     administration.router,
@@ -66,6 +68,7 @@ api = Api(
     auth=[Token(), Session()],
     docs=Swagger(settings={"validatorUrl": None}),  # or the page would show its address to swagger.io
 )
+api.add_decorator(refusing_unknown)
 for kind in HANDLED:
     api.add_exception_handler(kind, error_response)
 for router in ROUTERS:

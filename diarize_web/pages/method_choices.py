@@ -8,9 +8,7 @@ from django.http import QueryDict
 from clustering.methods.options import MOST_SPEAKERS
 from clustering.methods.registry import METHODS
 from diarize_web.refusals import Invalid
-from diarize_web.runs.lifecycle import checked_options
-from diarize_web.runs.models import IMPORTED, Run
-from diarize_web.teams.projects import known_methods
+from diarize_web.runs.choices import Choice, choices_of, known_methods
 
 
 def method_choices(ticked: Collection[str]) -> dict[str, Any]:
@@ -23,27 +21,13 @@ def method_choices(ticked: Collection[str]) -> dict[str, Any]:
     }
 
 
-def chosen_runs(form: QueryDict) -> list[tuple[str, dict[str, Any], bool]]:
-    """Each ticked method, its options, and whether it is to cluster the reference's segments."""
+def chosen_runs(form: QueryDict) -> list[Choice]:
     names = known_methods(form.getlist("methods"))
     if not names:
         raise Invalid("Tick at least one method.")
-    chosen = []
-    for name in names:
-        own = {key.partition(".")[2]: value for key, value in form.items() if key.startswith(f"{name}.")}
-        options = checked_options(name, {**own, "speakers": form.get("speakers")})
-        chosen.append((name, options, METHODS[name].takes_segments and "on_reference_segments" in form))
-    return chosen
-
-
-def changed_options(run: Run) -> str:
-    """Those that differ from the defaults, in words."""
-    if run.method == IMPORTED:
-        return "imported"
-    words = []
-    for option in METHODS[run.method].options.describe():
-        value = run.options.get(option.name, option.default)
-        if value != option.default:
-            shown = ("on" if value else "off") if option.kind is bool else f"{value:g}"
-            words.append(f"{option.label.lower()}: {shown}")
-    return ", ".join(words)
+    options = {
+        name: {key.partition(".")[2]: value for key, value in form.items() if key.startswith(f"{name}.")}
+        for name in names
+    }
+    given = "on_reference_segments" in form, "with_reference_count" in form
+    return choices_of(names, options, form.get("speakers"), *given)

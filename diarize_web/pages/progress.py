@@ -1,10 +1,21 @@
-"""How a recording's jobs are getting on, in the few words that a list has room for."""
+"""How a recording's state looks in a list."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
-from diarize_web.jobs.models import Job, State
+from diarize_web.jobs.models import Job
+from diarize_web.runs.states import UNDER_WAY, RecordingState, fraction_done
+
+LOOKS = {
+    RecordingState.QUEUED: ("info", "clock"),
+    RecordingState.RUNNING: ("info", "clock"),
+    RecordingState.FINISHED: ("success", "check"),
+    RecordingState.PARTLY_FAILED: ("warning", "alert"),
+    RecordingState.PARTLY_CANCELLED: ("warning", "minus"),
+    RecordingState.FAILED: ("error", "alert"),
+    RecordingState.CANCELLED: ("", "minus"),
+    RecordingState.NO_LABELS: ("", "minus"),
+}
 
 
 @dataclass(frozen=True)
@@ -17,15 +28,6 @@ class Progress:
     fraction: float | None = None
 
 
-def progress_of(runs: Sequence[Job], preparation: Job | None) -> Progress:
-    jobs = [*runs, *([preparation] if preparation else [])]
-    states = {job.state for job in jobs}
-    finished = any(run.state == State.FINISHED for run in runs)
-    if any(job.is_unfinished for job in jobs):
-        fraction = fmean(job.progress if job.is_unfinished else 1 for job in jobs)
-        return Progress("Running" if State.RUNNING in states else "Queued", "info", "clock", fraction)
-    if State.FAILED in states:
-        return Progress("Partly failed", "warning", "alert") if finished else Progress("Failed", "error", "alert")
-    if finished:
-        return Progress("Finished", "success", "check")
-    return Progress("Cancelled" if State.CANCELLED in states else "No labels", "", "minus")
+def progress_of(state: RecordingState, jobs: Sequence[Job]) -> Progress:
+    fraction = (fraction_done(jobs) or 0) if state in UNDER_WAY else None
+    return Progress(state.label, *LOOKS[state], fraction)

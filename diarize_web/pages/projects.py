@@ -14,10 +14,11 @@ from clustering.methods.registry import METHODS
 from diarize_web.pages.refusals import back
 from diarize_web.pages.request import PageRequest
 from diarize_web.refusals import Invalid
+from diarize_web.runs.choices import default_methods_of, set_default_methods
 from diarize_web.runs.imports import import_runs
 from diarize_web.teams.access import get_project
 from diarize_web.teams.models import Project
-from diarize_web.teams.projects import create_project, default_methods_of, delete_project, update_project
+from diarize_web.teams.projects import create_project, delete_project, rename_project
 
 
 def home(request: PageRequest) -> HttpResponse:
@@ -39,7 +40,8 @@ def projects(request: PageRequest) -> HttpResponse:
 def settings(request: PageRequest, project_id: UUID) -> HttpResponse:
     project = get_project(request.user, project_id)
     if request.method == "POST":
-        update_project(request.user, project, request.POST.get("name", ""), request.POST.getlist("methods"))
+        rename_project(request.user, project, request.POST.get("name", ""))
+        set_default_methods(request.user, project, request.POST.getlist("methods"))
         return back(request, "The settings are saved.")
     context = {
         "project": project,
@@ -53,7 +55,8 @@ def settings(request: PageRequest, project_id: UUID) -> HttpResponse:
 @require_POST
 def import_labels(request: PageRequest, project_id: UUID) -> HttpResponse:
     project = get_project(request.user, project_id)
-    runs, problems = import_runs(request.user, project, request.POST.get("name", ""), request.FILES.getlist("files"))
+    name, files = request.POST.get("name", ""), request.FILES.getlist("files")
+    runs, problems = import_runs(request.user, project, name, files, request.POST.get("encoding"))
     for problem in problems:
         messages.warning(request, problem)
     return back(request, f"Labels were imported for {len(runs)} recording{pluralize(runs)}." if runs else "")

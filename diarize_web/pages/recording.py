@@ -14,7 +14,7 @@ from diarize_web.jobs.leases import any_worker_alive
 from diarize_web.jobs.models import Preparation, State
 from diarize_web.pages.explanations import picture_of
 from diarize_web.pages.lanes import Lane, line_up
-from diarize_web.pages.method_choices import changed_options, method_choices
+from diarize_web.pages.method_choices import method_choices
 from diarize_web.pages.request import PageRequest
 from diarize_web.recordings.access import LabellingBlind, get_recording
 from diarize_web.recordings.intake import duplicate_of
@@ -23,6 +23,7 @@ from diarize_web.refusals import Conflict, NotFound
 from diarize_web.review.labels import current_labels, revision_lanes
 from diarize_web.review.transcripts import has_transcript
 from diarize_web.runs.access import get_run
+from diarize_web.runs.configurations import IMPORTED
 from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import rank
 from diarize_web.teams.access import has_role
@@ -46,7 +47,6 @@ def recording_page(request: PageRequest, recording_id: UUID) -> HttpResponse:
     context = {
         "recording": recording,
         "may_edit": has_role(request.user, recording.project, Role.REVIEWER),
-        "is_owner": has_role(request.user, recording.project, Role.OWNER),
         "duplicate": duplicate_of(request.user, recording),
         "reference": reference,
         "truth": truth[0] if truth else None,
@@ -80,15 +80,18 @@ def explanation(request: PageRequest, run_id: UUID) -> HttpResponse:
 
 
 def _lanes_of(runs: Sequence[Run]) -> dict[Run, Lane]:
-    """Runs that would be headed alike, as after a change of channels, are numbered from the oldest."""
+    """Runs of one configuration are numbered from the oldest."""
     alike = defaultdict(list)
     for run in sorted(runs, key=lambda run: run.created_at):
-        alike[run.title, changed_options(run)].append(run)
+        alike[run.configuration].append(run)
     lanes = {}
-    for (title, options), twins in alike.items():
+    for configuration, twins in alike.items():
+        about = "imported" if configuration.method == IMPORTED else configuration.differences
         for number, run in enumerate(twins, 1):
             which = f"run {number} of {len(twins)}" if len(twins) > 1 else ""
-            lanes[run] = Lane(str(run.id), title, run.diarization, ", ".join(filter(None, [options, which])))
+            lanes[run] = Lane(
+                str(run.id), configuration.system, run.diarization, ", ".join(filter(None, [about, which]))
+            )
     return {run: lanes[run] for run in runs}
 
 

@@ -13,8 +13,9 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
 from clustering.methods.registry import METHODS
+from diarize_web.folding import fold
 from diarize_web.jobs.leases import any_worker_alive
-from diarize_web.jobs.models import RETRIABLE, UNFINISHED, State
+from diarize_web.jobs.models import RETRIABLE, State
 from diarize_web.pages.forms import cleaned
 from diarize_web.pages.progress import Progress, progress_of
 from diarize_web.pages.refusals import back
@@ -23,20 +24,24 @@ from diarize_web.recordings.models import Recording, Reference
 from diarize_web.review.assignment import assign_by_name, reviewers_of
 from diarize_web.review.models import ReviewState
 from diarize_web.review.workflow import with_review
+from diarize_web.runs.choices import Choice
+from diarize_web.runs.configurations import Configuration
 from diarize_web.runs.lifecycle import start_runs
 from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import best_of
 from diarize_web.runs.scores import scores_of
+from diarize_web.runs.states import RecordingState, has_job, with_state
 from diarize_web.teams.access import get_project, has_role, require_role
 from diarize_web.teams.models import Project, Role
 
 PAGE_SIZE = 50
+REASONS_SHOWN = 3
 
-_runs = Run.objects.filter(recording=OuterRef("pk"))
 _has_reference = Exists(Reference.objects.filter(recording=OuterRef("pk")))
 FILTERS = {
-    "working": ("Queued or running", Exists(_runs.filter(state__in=UNFINISHED))),
-    "failed": ("With a failed run", Exists(_runs.filter(state=State.FAILED))),
+    "working": ("Queued or running", has_job(State.QUEUED) | has_job(State.RUNNING)),
+    "failed": ("With a failed run", has_job(State.FAILED)),
+    "cancelled": ("With a cancelled run", has_job(State.CANCELLED)),
     "reference": ("With a reference", _has_reference),
     "no_reference": ("Without a reference", ~_has_reference),
     **{state.value: (state.label, Q(review__state=state)) for state in ReviewState if state},
@@ -72,13 +77,11 @@ class Row:
 
 def recording_list(request: PageRequest, project_id: UUID) -> HttpResponse:
     project = get_project(request.user, project_id)
-    runs = Run.objects.only(
-        "recording", "method", "name", "on_reference_segments", "state", "progress", "speaker_count", "created_at"
-    )
+    runs = Run.objects.only("recording", *Configuration._fields, "state", "progress", "speaker_count", "created_at")
     found = _found(request, project)
     # Only the page's own rows are annotated, or the database would do it for all before it sorts them.
     page = Paginator(found.values_list("id", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
-    shown = with_review(found.filter(id__in=list(page))).select_related("preparation")
+    shown = with_state(with_review(found.filter(id__in=list(page)))).select_related("preparation")
     rows = [_row(recording) for recording in shown.prefetch_related(Prefetch("runs", runs))]
     scores = scores_of([row.best for row in rows if row.best])
     may_edit = has_role(request.user, project, Role.REVIEWER)
@@ -99,9 +102,9 @@ def recording_list(request: PageRequest, project_id: UUID) -> HttpResponse:
 @require_POST
 def run_many(request: PageRequest, project_id: UUID) -> HttpResponse:
     recordings = _selected(request, get_project(request.user, project_id))
-    runs = start_runs(request.user, recordings, request.POST.get("method", ""))
-    if passed_over := len(recordings) - len(runs):
-        messages.warning(request, f"{passed_over} could not be run, because the audio has been deleted.")
+    runs, passed_over = start_runs(request.user, recordings, [Choice(request.POST.get("method", ""))])
+    if passed_over:
+        messages.warning(request, f"{len(passed_over)} could not be run. {' '.join(passed_over[:REASONS_SHOWN])}")
     return back(request, f"{len(runs)} run{pluralize(runs)} started.")
 
 
@@ -119,10 +122,10 @@ def _found(request: PageRequest, project: Project) -> QuerySet[Recording]:
     search = cleaned(SearchForm, request.GET)
     found = Recording.objects.visible_to(request.user).filter(project=project)
     for word in search["q"].split()[:10]:
-        found = found.filter(Q(name__icontains=word) | Q(review__assignee__username__iexact=word))
+        found = found.filter(Q(folded_name__contains=fold(word)) | Q(review__assignee__folded_name=fold(word)))
     if search["show"]:
         found = found.filter(FILTERS[search["show"]][1])
-    return found.order_by(search["order"] or "-created_at", "id")
+    return found.order_by({"name": "folded_name", "": "-created_at"}.get(search["order"], search["order"]), "id")
 
 
 def _selected(request: PageRequest, project: Project) -> list[Recording]:
@@ -136,4 +139,6 @@ def _selected(request: PageRequest, project: Project) -> list[Recording]:
 def _row(recording: Recording) -> Row:
     runs = list(recording.runs.all())
     can_retry = any(run.state in RETRIABLE for run in runs)
-    return Row(recording, progress_of(runs, getattr(recording, "preparation", None)), best_of(runs), can_retry)
+    jobs = [*runs, *filter(None, [getattr(recording, "preparation", None)])]
+    state = RecordingState(recording.state)  # type: ignore[attr-defined]  # added by `with_state`
+    return Row(recording, progress_of(state, jobs), best_of(runs), can_retry)

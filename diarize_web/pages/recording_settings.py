@@ -1,14 +1,14 @@
 """What can be changed about a recording: its name, reference and channels, others' labels, and deleting it."""
 
+from typing import Any
 from uuid import UUID
 
-from django import forms
 from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from diarize_web.pages.forms import cleaned
 from diarize_web.pages.refusals import back
 from diarize_web.pages.request import PageRequest
 from diarize_web.recordings import deletion, references
@@ -18,16 +18,6 @@ from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Invalid
 from diarize_web.runs.imports import import_run
 from diarize_web.runs.lifecycle import choose_channels
-
-
-class ReferenceForm(forms.Form):
-    file = forms.FileField(label="Reference")
-    uem = forms.FileField(label="UEM", required=False)
-
-
-class ImportForm(forms.Form):
-    name = forms.CharField()
-    file = forms.FileField(label="Label file", allow_empty_file=True)
 
 
 def settings(request: PageRequest, recording_id: UUID) -> HttpResponse:
@@ -50,11 +40,18 @@ def _to_change(request: PageRequest, recording_id: UUID) -> Recording:
     return recording
 
 
+def _label_files(request: PageRequest) -> list[UploadedFile]:
+    if not (files := request.FILES.getlist("file")):
+        raise Invalid("Choose a label file.")
+    return files
+
+
 @require_POST
 def add_reference(request: PageRequest, recording_id: UUID) -> HttpResponse:
     recording = _to_change(request, recording_id)
-    references.add_reference(request.user, recording, **cleaned(ReferenceForm, request.POST, request.FILES))
-    messages.success(request, "The reference is saved, and the scores follow it.")
+    how: dict[str, Any] = {"uem": request.FILES.getlist("uem"), "encoding": request.POST.get("encoding")}
+    reference = references.add_reference(request.user, recording, _label_files(request), **how)
+    messages.success(request, " ".join(["The reference is saved, and the scores follow it.", *reference.notes]))
     return redirect("recording", recording.id)
 
 
@@ -68,6 +65,15 @@ def rescope(request: PageRequest, recording_id: UUID) -> HttpResponse:
 def choose_tiers(request: PageRequest, recording_id: UUID) -> HttpResponse:
     references.choose_tiers(request.user, _to_change(request, recording_id), request.POST.getlist("tiers"))
     return back(request, "The reference now takes its speakers from those tiers.")
+
+
+@require_POST
+def choose_encoding(request: PageRequest, recording_id: UUID) -> HttpResponse:
+    recording = _to_change(request, recording_id)
+    speakers = references.choose_encoding(
+        request.user, recording, request.POST.get("encoding", "")
+    ).diarization.speakers
+    return back(request, f"The reference was read again. Its speakers are {', '.join(speakers[:10])}.")
 
 
 @require_POST
@@ -96,7 +102,9 @@ def channels(request: PageRequest, recording_id: UUID) -> HttpResponse:
 @require_POST
 def import_labels(request: PageRequest, recording_id: UUID) -> HttpResponse:
     recording = _to_change(request, recording_id)
-    import_run(request.user, recording, **cleaned(ImportForm, request.POST, request.FILES))
+    name, encoding = request.POST.get("name", ""), request.POST.get("encoding")
+    for note in import_run(request.user, recording, name, _label_files(request), encoding=encoding).notes:
+        messages.warning(request, note)
     return redirect("recording", recording.id)
 
 

@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django.db import transaction
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
@@ -19,7 +18,7 @@ from diarize_web.runs.lifecycle import (
     retry_run,
     run_again,
     run_all_again,
-    start_run,
+    start_on_one,
 )
 
 ACTIONS = {"cancel": cancel_run, "retry": retry_run, "again": run_again, "delete": delete_run}
@@ -27,12 +26,10 @@ ACTIONS_ON_ALL = {"cancel": cancel_all, "retry": retry_all, "again": run_all_aga
 
 
 @require_POST
-@transaction.atomic
 def start(request: PageRequest, recording_id: UUID) -> HttpResponse:
     recording = get_recording(request.user, recording_id)
     require_reviewer(request.user, recording)
-    for method, options, on_reference_segments in chosen_runs(request.POST):
-        start_run(request.user, recording, method, options, on_reference_segments)
+    start_on_one(request.user, recording, chosen_runs(request.POST))
     return back(request)
 
 

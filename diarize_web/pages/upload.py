@@ -12,10 +12,10 @@ from django.views.decorators.http import require_POST
 from clustering.formats import LABEL_SUFFIXES
 from diarize_web.pages.method_choices import method_choices
 from diarize_web.pages.request import PageRequest
+from diarize_web.runs.choices import default_methods_of
 from diarize_web.runs.uploads import upload_recording
 from diarize_web.teams.access import get_project, require_role
 from diarize_web.teams.models import Role
-from diarize_web.teams.projects import default_methods_of
 
 SAMPLE = files("diarize_web.recordings") / "sample"
 

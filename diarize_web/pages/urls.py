@@ -54,6 +54,7 @@ urlpatterns = [
     path(RECORDING + "channels/", recording_settings.channels, name="recording-channels"),
     path(RECORDING + "reference/", recording_settings.add_reference, name="reference-add"),
     path(RECORDING + "reference/scope/", recording_settings.rescope, name="reference-scope"),
+    path(RECORDING + "reference/encoding/", recording_settings.choose_encoding, name="reference-encoding"),
     path(RECORDING + "reference/tiers/", recording_settings.choose_tiers, name="reference-tiers"),
     path(RECORDING + "reference/<uuid:reference_id>/", recording_settings.restore_reference, name="reference-restore"),
     path(RECORDING + "reference/remove/", recording_settings.remove_reference, name="reference-remove"),

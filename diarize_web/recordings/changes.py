@@ -21,7 +21,7 @@ def rename_recording(user: User, recording: Recording, name: str) -> None:
     if not name.strip():
         raise Invalid("Give it a name.")
     recording.name = tidy_name(name)
-    recording.save(update_fields=["name"])
+    recording.save(update_fields=["name", "folded_name"])
 
 
 def choose_channels(user: User, recording: Recording, channels: Sequence[int]) -> None:

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from itertools import pairwise, repeat
 from pathlib import Path
 
 from django.conf import settings
@@ -98,6 +99,9 @@ def _inspect(recording: Recording, files: Sequence[File]) -> None:
             raise Invalid(str(error)) from error
         recording.duration_ms, recording.channel_names = found.duration_ms, found.channel_names
         recording.fingerprint = fingerprint.result()
+    if len(files) > 1:
+        spans = repeat((0, found.duration_ms)) if recording.simultaneous else pairwise([0, *found.part_ends_ms])
+        recording.stored_parts = [[_name_of(file), *span] for file, span in zip(files, spans, strict=False)]
 
 
 @contextmanager

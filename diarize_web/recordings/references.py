@@ -1,5 +1,6 @@
 """Giving a recording reference labels. Every change adds a newer reference."""
 
+import codecs
 from collections.abc import Collection
 from dataclasses import asdict
 from typing import Any
@@ -10,9 +11,9 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 
-from clustering.formats import covered_part
-from clustering.timeline import Diarization, Span
-from diarize_web.recordings.label_files import labels_and_tiers, region_for
+from clustering.formats import ENCODINGS, covered_part
+from clustering.timeline import Diarization, Span, without
+from diarize_web.recordings.label_files import Files, each_of, name_of, read_for, region_for
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.recordings.names import tidy_name
 from diarize_web.recordings.storage import store
@@ -21,32 +22,44 @@ from diarize_web.refusals import Conflict, Invalid, NotFound
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Role, User
 
-# What is scored: everything, the first turn to the last, or everything but a long unlabelled beginning or end.
-SCOPES = ("whole", "labelled", "auto")
+# What is scored: everything, the first turn to the last, all but a long unlabelled start or end, or a UEM's regions.
+SCOPES = ("whole", "labelled", "auto", "uem")
 EARLIER_OFFERED = 50
+CARRIED = ("name", "turns", "unscored", "scope", "uem", "tiers", "encoding", "notes")  # into a changed copy
 
 
 def add_reference(
     user: User,
     recording: Recording,
-    file: File,
+    file: Files,
     tiers: Collection[str] | None = None,
-    scope: str = "auto",
-    uem: File | None = None,
+    scope: str | None = None,
+    uem: Files | None = None,
+    encoding: str | None = None,
 ) -> Reference:
-    """From a label file. The regions of a `uem` file take the place of `scope`."""
+    """From a label file, or one for each track or part. Unless told otherwise, the last reference's UEM still holds."""
     require_role(user, recording.project, Role.REVIEWER)
-    diarization, tier_data = _read(recording, file, tiers)
-    region = region_for(recording, uem) if uem else _region(recording, diarization, scope)
-    # Kept, so that other tiers can be chosen later. A plain File is copied, never moved from under the caller.
-    source = store(recording.id, "reference", File(file)) if tier_data else ""
-    return _create(user, recording, diarization, file.name, region=region, tiers=tier_data, source=source)
+    reference = _successor(recording, scope="auto", name=name_of(file))
+    _read(reference, file, tiers, encoding)
+    if uem:
+        if scope not in (None, "auto", "uem"):
+            raise Invalid("Give either a UEM file or a scope: each says what is scored.")
+        reference.scope, reference.uem = "uem", region_for(recording, uem)
+    elif scope:
+        reference.scope = scope
+    _set_region(reference)
+    if reference.tiers or reference.encoding:  # kept, so that it can be read another way later
+        # A plain File is copied, never moved from under the caller.
+        reference.source = store(recording.id, "reference", File(each_of(file)[0]))
+    return _save(user, reference)
 
 
 def set_reference(user: User, recording: Recording, diarization: Diarization, name: str) -> Reference:
-    """From labels that were made here, and so cover the whole recording."""
+    """From labels that were made here, and so cover the whole recording. What was not to be scored still is not."""
     require_role(user, recording.project, Role.REVIEWER)
-    return _create(user, recording, diarization, name)
+    reference = _successor(recording, scope="whole", name=tidy_name(name), turns=encode_turns(diarization))
+    reference.unscored = recording.references.values_list("unscored", flat=True).first() or []
+    return _save(user, reference)
 
 
 def get_reference(recording: Recording) -> Reference:
@@ -57,13 +70,13 @@ def get_reference(recording: Recording) -> Reference:
 
 def rescope_reference(user: User, recording: Recording, scope: str) -> Reference:
     require_role(user, recording.project, Role.REVIEWER)
-    old = get_reference(recording)
-    return _with_region(user, old, _region(recording, old.diarization, scope))
+    return _change(user, get_reference(recording), scope=scope)
 
 
-def apply_uem(user: User, recording: Recording, uem: File) -> Reference:
+def apply_uem(user: User, recording: Recording, uem: Files) -> Reference:
     require_role(user, recording.project, Role.REVIEWER)
-    return _with_region(user, get_reference(recording), region_for(recording, uem))
+    spans = [list(span) for span in region_for(recording, uem)]
+    return _change(user, get_reference(recording), scope="uem", uem=spans)
 
 
 def earlier_references(recording: Recording) -> QuerySet[Reference]:
@@ -76,22 +89,30 @@ def restore_reference(user: User, recording: Recording, reference_id: UUID) -> R
     old = recording.references.filter(id=reference_id).first()
     if old is None:
         raise NotFound("There is no such reference.")
-    return _copy(user, old, old.scored_spans)
+    return _save(user, _copy(old))
 
 
 def choose_tiers(user: User, recording: Recording, names: Collection[str]) -> Reference:
     """Read the reference's ELAN or Praat file again, with these tiers as the speakers. The scope or UEM stays."""
     require_role(user, recording.project, Role.REVIEWER)
     old = get_reference(recording)
-    if not old.source:
+    if not old.tiers:
         raise Conflict("The reference has no tiers to choose from. Upload its ELAN or Praat file again.")
     if not names:
         raise Invalid("Choose at least one tier.")
-    with default_storage.open(str(old.source)) as source:
-        diarization, tier_data = _read(recording, File(source, old.name), names)
-    scope = _scope_of(old)
-    region = _region(recording, diarization, scope) if scope else old.scored_spans
-    return _create(user, recording, diarization, old.name, region=region, tiers=tier_data, source=str(old.source))
+    return _save(user, _read_again(old, names, old.encoding))
+
+
+def choose_encoding(user: User, recording: Recording, encoding: str) -> Reference:
+    """Read the reference's file again, in another code page."""
+    require_role(user, recording.project, Role.REVIEWER)
+    old = get_reference(recording)
+    if not old.encoding:
+        raise Conflict("The reference has no code page to choose. It is Unicode, or it was joined from several files.")
+    reread = _read_again(old, None, encoding)  # the names of the tiers may change with it, but not their order
+    taken = [tier["name"] for tier, before in zip(reread.tiers, old.tiers, strict=False) if before["taken"]]
+    same_tiers = [tier["taken"] for tier in reread.tiers] == [tier["taken"] for tier in old.tiers]
+    return _save(user, reread if same_tiers else _read_again(old, taken, encoding))
 
 
 def remove_reference(user: User, recording: Recording) -> None:
@@ -103,40 +124,60 @@ def remove_reference(user: User, recording: Recording) -> None:
         default_storage.delete(name)
 
 
-def _with_region(user: User, old: Reference, region: list[Span] | None) -> Reference:
-    return old if region == old.scored_spans else _copy(user, old, region)
+def _successor(recording: Recording, scope: str, **fields: Any) -> Reference:
+    """A UEM is about the recording, so it outlasts the labels that it came with."""
+    old_scope, uem = recording.references.values_list("scope", "uem").first() or (None, None)
+    return Reference(recording=recording, scope="uem" if old_scope == "uem" else scope, uem=uem, **fields)
 
 
-def _copy(user: User, old: Reference, region: list[Span] | None) -> Reference:
-    kept = {"tiers": old.tiers, "source": str(old.source), "notes": old.notes}
-    return _create(user, old.recording, old.diarization, old.name, region=region, **kept)
+def _copy(old: Reference, **changes: Any) -> Reference:
+    carried = {name: getattr(old, name) for name in CARRIED}
+    return Reference(recording=old.recording, source=str(old.source), **carried | changes)
 
 
-def _read(recording: Recording, file: File, tiers: Collection[str] | None) -> tuple[Diarization, list[dict[str, Any]]]:
-    diarization, found = labels_and_tiers(recording, file, tiers or None)
-    if not diarization.turns:
-        raise Invalid(f"{tidy_name(file.name)} holds no turns.")
-    return diarization, [asdict(tier) for tier in found]
+def _change(user: User, old: Reference, **changes: Any) -> Reference:
+    if all(getattr(old, name) == value for name, value in changes.items()):
+        return old
+    return _save(user, _copy(old, **changes))
 
 
-def _scope_of(reference: Reference) -> str | None:
-    """The scope that gives its region, the default first. None if the region came from a UEM."""
-    regions = {scope: _region(reference.recording, reference.diarization, scope) for scope in ("auto", *SCOPES)}
-    return next((scope for scope, region in regions.items() if region == reference.scored_spans), None)
+def _read_again(old: Reference, tiers: Collection[str] | None, encoding: str) -> Reference:
+    reference = _copy(old)
+    with default_storage.open(str(old.source)) as source:
+        _read(reference, File(source, old.name), tiers, encoding)
+    return reference
 
 
-def _region(recording: Recording, diarization: Diarization, scope: str) -> list[Span] | None:
-    if scope not in SCOPES:
+def _read(reference: Reference, files: Files, tiers: Collection[str] | None, encoding: str | None) -> None:
+    labels, found, assumed_encoding = read_for(reference.recording, files, tiers, encoding)
+    if not labels.turns:
+        raise Invalid(f"{name_of(files)} holds no turns.")
+    reference.turns, reference.notes = encode_turns(labels), list(labels.notes)
+    reference.unscored = [list(span) for span in labels.unscored]
+    reference.tiers = [asdict(tier) for tier in found]
+    if assumed_encoding or (encoding and len(each_of(files)) == 1):
+        reference.encoding = codecs.lookup(encoding or next(iter(ENCODINGS))).name
+
+
+def _set_region(reference: Reference) -> None:
+    labels, duration_ms = reference.diarization, reference.recording.duration_ms
+    if reference.scope not in SCOPES:
         raise Invalid(f"The scope is one of {', '.join(SCOPES)}.")
-    if scope == "whole" or not diarization.turns:
-        return None
-    if scope == "labelled":
-        return [(diarization.turns[0].start_ms, diarization.end_ms)]
-    part = covered_part(diarization, recording.duration_ms)
-    return [part] if part else None
+    part: Span | None = None
+    if reference.scope == "auto":
+        part = covered_part(labels, duration_ms)
+    elif reference.scope == "labelled" and labels.turns:
+        part = labels.turns[0].start_ms, labels.end_ms
+    reference.region = reference.uem if reference.scope == "uem" else part and [part]
+    if reference.scope == "uem" and not reference.uem:
+        raise Invalid("This reference has no UEM. Upload one with it.")
+    if reference.unscored and not without(reference.scored_spans or [(0, duration_ms)], labels.unscored):
+        raise Invalid(f"That leaves nothing to score: {reference.name} marks the rest as not to be scored.")
 
 
 @transaction.atomic
-def _create(user: User, recording: Recording, diarization: Diarization, name: str | None, **fields: Any) -> Reference:
-    fields = {"notes": list(diarization.notes), **fields}
-    return recording.references.create(name=tidy_name(name), turns=encode_turns(diarization), added_by=user, **fields)
+def _save(user: User, reference: Reference) -> Reference:
+    _set_region(reference)
+    reference.added_by = user
+    reference.save()
+    return reference

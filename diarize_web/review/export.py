@@ -3,24 +3,26 @@
 from typing import Any
 
 from diarize_web.recordings.models import Recording
+from diarize_web.review.blind import compared_passes, pass_json
 from diarize_web.review.comments import thread_json, threads
 from diarize_web.review.history import revisions_of
 from diarize_web.review.revisions import revision_json
 from diarize_web.review.workflow import review_json
 from diarize_web.teams.models import User
 
-ACCOUNTS = {"author", "assignee", "resolved_by"}
-FREE_TEXT = {"text", "note", "summary", "started_from"}  # in which any name may stand, spelt in any way
+ACCOUNTS = {"author", "assignee", "resolved_by", "reviewer"}
+FREE_TEXT = {"text", "note", "summary", "started_from", "compared_with"}  # any name may stand in these
 
 
-def review_record(user: User, recording: Recording, anonymous: bool = False) -> dict[str, Any]:
-    """`anonymous` turns accounts into R1, R2, ... and leaves out all that people wrote."""
+def review_record(user: User, recording: Recording, aliases: dict[str, str] | None = None) -> dict[str, Any]:
+    """With `aliases`, which it adds to, accounts become R1, R2, ... and all that people wrote is left out."""
     record = {
         **review_json(recording),
         "comments": [thread_json(comment) for comment in threads(user, recording)],
         "revisions": [revision_json(revision) for revision in revisions_of(user, recording)],
+        "blind_passes": [pass_json(blind_pass) for blind_pass in compared_passes(user, recording)],
     }
-    return _without_names(record, {}) if anonymous else record
+    return record if aliases is None else _without_names(record, aliases)
 
 
 def _without_names(value: Any, aliases: dict[str, str]) -> Any:

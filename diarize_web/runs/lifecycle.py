@@ -1,36 +1,25 @@
 """Starting, stopping and repeating runs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
-from clustering.errors import OptionError
-from clustering.methods.registry import method_named
+from clustering.methods.registry import METHODS
 from diarize_web.jobs.models import AFRESH, RETRIABLE, UNFINISHED, Preparation, State
 from diarize_web.jobs.queue import wake_a_worker
 from diarize_web.recordings import changes
 from diarize_web.recordings.access import require_audio, require_reviewer
-from diarize_web.recordings.models import Recording
-from diarize_web.refusals import Conflict, Invalid
-from diarize_web.runs.models import IMPORTED, Run
-from diarize_web.runs.ranking import BEST_FIRST
-from diarize_web.teams.access import require_role
+from diarize_web.recordings.models import Recording, Reference
+from diarize_web.refusals import Conflict, Invalid, TooLarge
+from diarize_web.runs.choices import Choice, OptionValues, default_methods_of
+from diarize_web.runs.configurations import IMPORTED, changed_options, channels_text, place_of
+from diarize_web.runs.models import Run
+from diarize_web.teams.access import require_role, role_to_remove
 from diarize_web.teams.models import Role, User
-from diarize_web.teams.projects import default_methods_of
 
-OptionValues = Mapping[str, Any]
-
-
-def checked_options(method: str, options: OptionValues | None, on_reference_segments: bool = False) -> dict[str, Any]:
-    """Every option's value, defaults included, so that a run says in full how it was made."""
-    try:
-        if on_reference_segments:
-            method_named(method).check_takes_segments()
-        return method_named(method).options.parse(options or {}).as_json()
-    except OptionError as error:
-        raise Invalid(str(error)) from error
+MOST_AT_ONCE = 20_000  # runs that one request starts
 
 
 def start_run(
@@ -39,46 +28,65 @@ def start_run(
     method: str,
     options: OptionValues | None = None,
     on_reference_segments: bool = False,
+    with_reference_count: bool = False,
 ) -> Run:
+    choice = Choice(method, options or {}, on_reference_segments, with_reference_count)
+    return start_on_one(user, recording, [choice])[0]
+
+
+def start_on_one(user: User, recording: Recording, choices: Sequence[Choice]) -> list[Run]:
     require_reviewer(user, recording)
+    runs, passed_over = start_runs(user, [recording], choices)
     require_audio(recording)
-    started = start_runs(user, [recording], method, options, on_reference_segments)
-    if not started:
-        raise Invalid("This recording has no reference to take segments from. Add one first.")
-    return started[0]
+    if passed_over:
+        raise Invalid(passed_over[0])
+    return runs
 
 
-def start_runs(
-    user: User,
-    recordings: Iterable[Recording],
-    method: str,
-    options: OptionValues | None = None,
-    on_reference_segments: bool = False,
-) -> list[Run]:
-    """One run for each recording, passing over those that have no audio or lack the reference that it needs."""
-    values = checked_options(method, options, on_reference_segments)
+def start_runs(user: User, recordings: Iterable[Recording], choices: Sequence[Choice]) -> tuple[list[Run], list[str]]:
+    """A run of each choice on each recording, and a sentence for each recording that they cannot all run on."""
+    choices = [choice.checked() for choice in choices]
     chosen = Recording.objects.visible_to(user).filter(id__in=[recording.id for recording in recordings])
     for project in {recording.project for recording in chosen.select_related("project")}:
         require_role(user, project, Role.REVIEWER)
-    runs = [
-        Run(
-            recording=recording,
-            created_by=user,
-            method=method,
-            options=values,
-            on_reference_segments=on_reference_segments,
-            segments=recording.reference if on_reference_segments else None,
-        )
-        for recording in chosen.filter(audio_deleted_at=None)
-    ]
-    runs = [run for run in runs if run.segments or not on_reference_segments]
+    if len(chosen) * len(choices) > MOST_AT_ONCE:
+        raise TooLarge(f"That is more than {MOST_AT_ONCE:,} runs at once. Choose fewer recordings or values.")
+    runs, passed_over = [], []
+    for recording in chosen:
+        reference = recording.reference if any(choice.needs_reference for choice in choices) else None
+        try:
+            require_audio(recording)
+            runs += [new_run(user, recording, choice, reference) for choice in choices]
+        except (Conflict, Invalid) as refusal:
+            passed_over.append(f"{recording.name}: {refusal}")
     for run in runs:
-        run.is_background = len(runs) > 1
+        run.is_background = len(chosen) > 1
     with transaction.atomic():
         Preparation.objects.filter(recording__in=chosen, state=State.FAILED).update(**AFRESH)
         Run.objects.bulk_create(runs)
         wake_a_worker()
-    return runs
+    return runs, passed_over
+
+
+def new_run(user: User, recording: Recording, choice: Choice, reference: Reference | None) -> Run:
+    """Not saved yet."""
+    count: dict[str, Any] = {}
+    if choice.needs_reference and reference is None:
+        wanted = "segments" if choice.on_reference_segments else "the number of speakers"
+        raise Invalid(f"It has no reference to take {wanted} from. Add one first.")
+    if reference and choice.with_reference_count:
+        count["speakers"] = len(reference.diarization.speakers)
+    return Run(
+        recording=recording,
+        created_by=user,
+        method=choice.method,
+        options=choice.values(**count),
+        changed_options=changed_options(choice.method, choice.values()),
+        channels=channels_text(recording.chosen_channels, len(recording.channel_names)),
+        on_reference_segments=choice.on_reference_segments,
+        segments=reference if choice.on_reference_segments else None,
+        with_reference_count=choice.with_reference_count,
+    )
 
 
 def cancel_run(user: User, run: Run) -> Run:
@@ -104,11 +112,11 @@ def retry_run(user: User, run: Run) -> Run:
 
 
 def run_again(user: User, run: Run) -> Run:
-    """A new run with the same method and options. The old one stays."""
+    """A new run with the same method and options, on today's channels and reference. The old one stays."""
     require_reviewer(user, run.recording)
     if run.method == IMPORTED:
         raise Conflict("These labels came from another system, so they cannot be run again here.")
-    return start_run(user, run.recording, run.method, run.options, run.on_reference_segments)
+    return start_on_one(user, run.recording, [_choice_of(run)])[0]
 
 
 @transaction.atomic
@@ -137,8 +145,7 @@ def run_all_again(user: User, recording: Recording) -> None:
 def delete_run(user: User, run: Run) -> None:
     """Reviewers delete their own runs, and owners anyone's."""
     require_reviewer(user, run.recording)
-    if run.created_by_id != user.pk:
-        require_role(user, run.recording.project, Role.OWNER)
+    require_role(user, run.recording.project, role_to_remove(user, run.created_by_id))
     run.delete()
 
 
@@ -154,11 +161,21 @@ def choose_channels(user: User, recording: Recording, channels: Sequence[int]) -
     return _repeat_latest(user, recording)
 
 
+def _choice_of(run: Run, has_reference: bool = True) -> Choice:
+    options = {**run.options, "speakers": None} if run.with_reference_count else run.options
+    return Choice(
+        run.method, options, run.on_reference_segments and has_reference, run.with_reference_count and has_reference
+    )
+
+
 def _repeat_latest(user: User, recording: Recording) -> list[Run]:
-    """A run on the reference's segments is repeated apart from its method's others, while there is a reference."""
+    """A run that took from the reference is repeated apart from its method's others, while there is a reference."""
     has_reference = recording.references.exists()
-    own = Run.objects.filter(recording=recording).exclude(method=IMPORTED).brief()
-    latest = {(run.method, run.on_reference_segments and has_reference): run for run in own}
-    # Oldest first within a method, so that the same kind of run stays its newest.
-    ordered = sorted(latest.items(), key=lambda item: (BEST_FIRST.index(item[1].method), item[1].created_at))
-    return [start_run(user, recording, method, run.options, given) for (method, given), run in ordered]
+    latest: dict[tuple[str, bool, bool], Choice] = {}
+    for run in Run.objects.filter(recording=recording, method__in=METHODS).brief():
+        choice = _choice_of(run, has_reference)
+        kind = choice.method, choice.on_reference_segments, choice.with_reference_count
+        latest.pop(kind, None)  # so that the same kind of run stays its method's newest
+        latest[kind] = choice
+    ordered = sorted(latest.values(), key=lambda choice: place_of(choice.method))
+    return [run for choice in ordered for run in start_on_one(user, recording, [choice])]

@@ -8,15 +8,13 @@ from typing import Any
 
 from django.db import models
 
-from clustering.methods.registry import METHODS
 from clustering.timeline import Diarization
 from clustering.version import __version__
 from diarize_web.jobs.models import Job
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.recordings.turns import decode_turns, encode_turns
+from diarize_web.runs.configurations import Configuration
 from diarize_web.teams.models import User
-
-IMPORTED = "imported"  # the method of a run whose labels came from another system
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -39,7 +37,11 @@ class Run(Job):
     segments = models.ForeignKey(
         Reference, models.SET_NULL, null=True, related_name="+", help_text="Whose segments it was given."
     )
+    changed_options = models.CharField(max_length=1000, default="{}", help_text="Those unlike the defaults, as JSON.")
+    channels = models.CharField(max_length=200, blank=True, help_text="Those it heard, such as 1,3. Empty means all.")
     on_reference_segments = models.BooleanField(default=False)
+    with_reference_count = models.BooleanField(default=False, help_text="It was told how many the reference names.")
+    reference_replaced = models.BooleanField(default=False, help_text="Today's would give it other segments or count.")
     turns = models.JSONField(default=list)
     notes = models.JSONField(default=list)
     details = models.JSONField(default=dict)
@@ -51,19 +53,19 @@ class Run(Job):
     class Meta:
         ordering = ["created_at"]
         # A project's results are found from this alone, without reading rows that are large with turns.
-        indexes = [
-            models.Index(fields=["recording", "state", "method", "name", "on_reference_segments", "created_at", "id"])
-        ]
+        indexes = [models.Index(fields=["recording", "state", *Configuration._fields, "created_at", "id"])]
 
     @cached_property
     def diarization(self) -> Diarization:
         return replace(decode_turns(self.turns), notes=self.notes, details=self.details)
 
     @property
+    def configuration(self) -> Configuration:
+        return Configuration(*(getattr(self, name) for name in Configuration._fields))
+
+    @property
     def title(self) -> str:
-        if self.method == IMPORTED:
-            return self.name
-        return METHODS[self.method].title + (", given segments" if self.on_reference_segments else "")
+        return self.configuration.title
 
 
 def stored_labels(labels: Diarization) -> dict[str, Any]:
@@ -83,6 +85,8 @@ class Score(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="scores")
     reference = models.ForeignKey(Reference, models.CASCADE, related_name="+")
     collar_ms = models.PositiveIntegerField()
+    skip_overlap = models.BooleanField(default=False)
+    found_speakers = models.PositiveIntegerField(default=0)
 
     # The fields of `Scores`, as columns so that the database can total them.
     speech_ms = models.BigIntegerField()
@@ -100,7 +104,9 @@ class Score(models.Model):
     speaker_purity_ms = models.FloatField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["run", "reference", "collar_ms"], name="scored_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["run", "reference", "collar_ms", "skip_overlap"], name="scored_once")
+        ]
 
     def __str__(self) -> str:
         return f"Scores of run {self.run_id}"

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable
 
-from clustering.methods.registry import METHODS
 from diarize_web.jobs.models import State
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Conflict
-from diarize_web.runs.models import IMPORTED, Run
-
-BEST_FIRST = [*METHODS, IMPORTED]
+from diarize_web.runs.configurations import place_of
+from diarize_web.runs.models import Run
 
 
 def rank(run: Run) -> tuple[int, float]:
     """A sort key: the best method first, and its newest run first."""
-    return BEST_FIRST.index(run.method), -run.created_at.timestamp()
+    return place_of(run.method), -run.created_at.timestamp()
 
 
 def best_of(runs: Iterable[Run]) -> Run | None:

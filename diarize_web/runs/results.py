@@ -1,107 +1,126 @@
-"""A project's results, as a paper gives them: methods by recordings, with totals."""
+"""A project's results, as a paper gives them: configurations by recordings, with totals."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
+from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
-from clustering.formats.delimited import write_rows
 from clustering.scoring import Scores
 from diarize_web.jobs.models import State
 from diarize_web.recordings.models import Recording, Reference
+from diarize_web.runs.configurations import Configuration
 from diarize_web.runs.models import Run, Score
-from diarize_web.runs.ranking import BEST_FIRST
 from diarize_web.runs.scores import SUMS, scores_of
 from diarize_web.teams.models import Project, User
 
 SCORING_BATCH = 20
+WIDTH = len(Configuration._fields)
 
 
-class System(NamedTuple):
-    """One column of the table: a method, the same on given segments, or another system's labels."""
+class Cell(NamedTuple):
+    """One configuration on one recording. The true number of speakers is `scores.speakers`."""
 
-    method: str
-    name: str
-    on_reference_segments: bool
-
-    @property
-    def title(self) -> str:
-        return Run(**self._asdict()).title
+    scores: Scores
+    found_speakers: int
 
 
 @dataclass(frozen=True)
 class Total:
-    system: System
+    """`scores` are pooled, and `right_counts` are the recordings in which the true number of speakers was found."""
+
+    configuration: Configuration
     recordings: int
+    right_counts: int
+    found_speakers: int
     scores: Scores
 
 
+Columns = dict[Configuration, dict[UUID, Cell]]
+
+
 class Results:
-    """Each system's newest finished run on each recording that has a reference, as far as the user may see them."""
+    """Each configuration's newest finished run on each recording that has a reference and that the user may see.
 
-    def __init__(self, user: User, project: Project, collar_ms: int = 0) -> None:
-        self.collar_ms = collar_ms
-        visible = Recording.objects.visible_to(user).filter(project=project)
-        self.recordings = visible.filter(Exists(Reference.objects.filter(recording=OuterRef("id")))).order_by(
-            "name", "id"
-        )
+    `common` keeps only the recordings that every configuration has run on.
+    """
 
-    def score_missing(self, seconds: float) -> int:
-        """Score runs that have no scores at this collar yet, for about this long, and say how many are left."""
-        stored = Score.objects.filter(run=OuterRef("id"), collar_ms=self.collar_ms)
+    def __init__(
+        self, user: User, project: Project, collar_ms: int = 0, skip_overlap: bool = False, common: bool = False
+    ) -> None:
+        self.collar_ms, self.skip_overlap = collar_ms, skip_overlap
+        labelled = project.recordings.filter(Exists(Reference.objects.filter(recording=OuterRef("id"))))
+        self.hidden = labelled.filter(hidden_from=user)
+        self.recordings = labelled.filter(id__in=Recording.objects.visible_to(user)).order_by("folded_name", "id")
+        if common:
+            runs = _newest_runs(self.recordings)
+            wanted = runs.values(*Configuration._fields).distinct().count()
+            complete = runs.values("recording").annotate(count=Count("id")).filter(count=wanted)
+            self.recordings = self.recordings.filter(id__in=[row["recording"] for row in complete])
+
+    def score_missing(self, seconds: float = float("inf")) -> int:
+        """Score runs that have not been scored in this way yet, for about this long, and say how many are left."""
+        stored = Score.objects.filter(run=OuterRef("id"), collar_ms=self.collar_ms, skip_overlap=self.skip_overlap)
         missing = list(_newest_runs(self.recordings).filter(~Exists(stored)).only("id"))
         deadline = time.monotonic() + seconds
         while missing and time.monotonic() < deadline:
-            scores_of(missing[:SCORING_BATCH], self.collar_ms)
+            scores_of(missing[:SCORING_BATCH], self.collar_ms, self.skip_overlap)
             del missing[:SCORING_BATCH]
         return len(missing)
 
+    @cached_property
     def totals(self) -> list[Total]:
         """Over the stored scores, best method first. The database adds them up, so that none is loaded."""
+        right = Count("id", filter=Q(scores__found_speakers=F("scores__speakers")))
+        sums = (Sum(f"scores__{name}") for name in ("found_speakers", *SUMS))
         rows = (
-            Score.objects.filter(run__in=_newest_runs(self.recordings), collar_ms=self.collar_ms)
-            .values_list(*(f"run__{name}" for name in System._fields))
-            .annotate(Count("id"), *(Sum(name) for name in SUMS))
+            self._scored(self.recordings)
+            .values_list(*Configuration._fields)
+            .annotate(right=right)
+            .annotate(Count("id"), *sums)
         )
-        totals = [Total(System(*row[:3]), row[3], Scores(*row[4:])) for row in rows]
-        return sorted(totals, key=lambda total: (BEST_FIRST.index(total.system.method), total.system))
+        totals = []
+        for row in rows:
+            right_counts, recordings, found, *scores = row[WIDTH:]
+            totals.append(Total(Configuration(*row[:WIDTH]), recordings, right_counts, found, Scores(*scores)))
+        return sorted(totals, key=lambda total: total.configuration.order)
 
-    def cells(self, recordings: Iterable[Recording]) -> dict[tuple[UUID, System], Scores]:
-        """By recording id and system."""
-        runs = list(_newest_runs(recordings).only("recording", *System._fields))
-        scores = scores_of(runs, self.collar_ms)
-        return {
-            (run.recording_id, System(run.method, run.name, run.on_reference_segments)): scores[run.id]
-            for run in runs
-            if run.id in scores
-        }
+    def are_comparable(self, totals: Sequence[Total] | None = None) -> bool:
+        """Whether these totals, or all, cover the very same recordings."""
+        totals = self.totals if totals is None else totals
+        if len({total.recordings for total in totals}) > 1:
+            return False
+        runs = Run.objects.filter(state=State.FINISHED, recording__in=self.recordings).order_by()
+        if totals and totals is not self.totals:
+            runs = runs.filter(Q.create([Q(**total.configuration._asdict()) for total in totals], Q.OR))  # type: ignore[attr-defined]
+        return not totals or runs.values("recording").distinct().count() == totals[0].recordings
 
-    def as_csv(
-        self,
-        name_of: Callable[[Recording], str] = attrgetter("name"),
-        title_of: Callable[[System], str] = attrgetter("title"),
-    ) -> str:
-        """A row for each recording and system, and then one for each system's total."""
-        cells, totals = self.cells(self.recordings), self.totals()
-        rows = [
-            (name_of(recording), total.system, cells[recording.id, total.system])
-            for recording in self.recordings.only("name")
-            for total in totals
-            if (recording.id, total.system) in cells
-        ] + [("TOTAL", total.system, total.scores) for total in totals]
-        table = [["recording", "method", "collar", *Scores().as_dict(), "speech_seconds"]]
-        for name, system, scores in rows:
-            numbers = [self.collar_ms / 1000, *scores.as_dict().values(), scores.speech_ms / 1000]
-            table.append([name, title_of(system), *("" if one is None else str(round(one, 4)) for one in numbers)])
-        return write_rows(table)
+    @cached_property
+    def left_out(self) -> str:
+        """A sentence on the recordings that this user may not see, if there are any."""
+        count = self.hidden.count()
+        return f"Recordings left out until you finish your blind pass of them: {count}." if count else ""
+
+    def columns(self, recordings: Iterable[Recording] | None = None) -> Columns:
+        """The stored scores of these recordings, or of all."""
+        wanted = (f"scores__{name}" for name in ("found_speakers", *SUMS))
+        runs = self._scored(self.recordings if recordings is None else recordings)
+        columns: Columns = defaultdict(dict)
+        for row in runs.values_list(*Configuration._fields, "recording", *wanted):
+            recording, found, *scores = row[WIDTH:]
+            columns[Configuration(*row[:WIDTH])][recording] = Cell(Scores(*scores), found)
+        return columns
+
+    def _scored(self, recordings: Iterable[Recording]) -> QuerySet[Run]:
+        return _newest_runs(recordings).filter(scores__collar_ms=self.collar_ms, scores__skip_overlap=self.skip_overlap)
 
 
 def _newest_runs(recordings: Iterable[Recording]) -> QuerySet[Run]:
     finished = Run.objects.filter(state=State.FINISHED).order_by()
-    same = {name: OuterRef(name) for name in ("recording", *System._fields)}
+    same = {name: OuterRef(name) for name in ("recording", *Configuration._fields)}
     newer = finished.filter(created_at__gt=OuterRef("created_at"), **same)
     return finished.filter(~Exists(newer), recording__in=recordings)

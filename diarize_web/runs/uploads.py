@@ -6,25 +6,24 @@ from typing import Any
 from django.core.files import File
 
 from clustering.errors import DiarizeError
-from clustering.methods.registry import METHODS
 from diarize_web.jobs.models import Preparation
 from diarize_web.jobs.queue import wake_a_worker
 from diarize_web.recordings.intake import new_recording
+from diarize_web.recordings.label_files import Files, UemRefused
 from diarize_web.recordings.models import Recording
 from diarize_web.recordings.references import add_reference
 from diarize_web.refusals import Invalid, Refusal
-from diarize_web.runs.lifecycle import OptionValues, checked_options
-from diarize_web.runs.models import Run
+from diarize_web.runs.choices import Choice, OptionValues, choices_of, default_methods_of, known_methods
+from diarize_web.runs.lifecycle import new_run
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Project, Role, User
-from diarize_web.teams.projects import default_methods_of, known_methods
 
 
 class ReferenceRefused(Invalid):
-    """The recording was kept, and its runs were started."""
+    """The recording was kept, and so was whatever else could be used."""
 
-    def __init__(self, cause: Exception, recording: Recording) -> None:
-        super().__init__(f"{cause} The recording was kept, without a reference.", recording=str(recording.id))
+    def __init__(self, problems: Sequence[str], recording: Recording) -> None:
+        super().__init__(" ".join(problems), recording=str(recording.id))
         self.recording = recording
 
 
@@ -37,7 +36,8 @@ def upload_recording(
     options: Mapping[str, OptionValues] | None = None,
     speakers: int | None = None,
     on_reference_segments: bool = False,
-    reference: File | None = None,
+    with_reference_count: bool = False,
+    reference: Files | None = None,
     reference_options: Mapping[str, Any] | None = None,
     **intake_options: Any,
 ) -> Recording:
@@ -47,38 +47,43 @@ def upload_recording(
     """
     require_role(user, project, Role.REVIEWER)
     names = default_methods_of(project) if methods is None else known_methods(methods)
-    options = options or {}
-    known_methods(list(options))
-    values = {name: checked_options(name, {"speakers": speakers, **options.get(name, {})}) for name in names}
+    choices = choices_of(names, options or {}, speakers, on_reference_segments, with_reference_count)
+    reference_options = {name: value for name, value in (reference_options or {}).items() if value}
+    if not reference and (on_reference_segments or with_reference_count):
+        raise Invalid("There is no reference to take segments or the number of speakers from. Send one with it.")
+    if not reference and reference_options:
+        raise Invalid(f"{next(iter(reference_options))} is for a reference, and none was sent.")
 
     with new_recording(user, project, files, **intake_options) as recording:
         # A bad reference must not undo the upload, so it is refused only after the rest is stored.
-        refusal = None
-        if reference is not None:
-            try:
-                add_reference(user, recording, reference, **(reference_options or {}))
-            except (Refusal, DiarizeError) as error:
-                refusal = ReferenceRefused(error, recording)
-        _queue_jobs(user, recording, values, on_reference_segments)
-    if refusal:
-        raise refusal
+        problems = _add_reference(user, recording, reference, reference_options) if reference else []
+        problems += _queue_jobs(user, recording, choices)
+    if problems:
+        raise ReferenceRefused(problems, recording)
     return recording
 
 
-def _queue_jobs(
-    user: User, recording: Recording, options: Mapping[str, OptionValues], on_reference_segments: bool
-) -> None:
+def _add_reference(user: User, recording: Recording, files: Files, options: Mapping[str, Any]) -> list[str]:
+    try:
+        add_reference(user, recording, files, **options)
+    except UemRefused as error:
+        problems = _add_reference(user, recording, files, {**options, "uem": None, "scope": None})
+        return [str(error), *(problems or ["The recording and its reference were kept, without the UEM."])]
+    except (Refusal, DiarizeError) as error:
+        return [str(error), "The recording was kept, without a reference."]
+    return []
+
+
+def _queue_jobs(user: User, recording: Recording, choices: Sequence[Choice]) -> list[str]:
     Preparation.objects.create(recording=recording, created_by=user)
-    reference = recording.reference if on_reference_segments else None
-    for position, (name, values) in enumerate(options.items()):
-        segments = reference if METHODS[name].takes_segments else None
-        Run.objects.create(
-            recording=recording,
-            created_by=user,
-            method=name,
-            options=values,
-            segments=segments,
-            on_reference_segments=segments is not None,
-            is_background=position > 0,  # every recording gets its best labels before any gets the comparisons
-        )
+    reference, problems = recording.reference, []
+    for position, choice in enumerate(choices):
+        try:
+            run = new_run(user, recording, choice, reference)
+        except Invalid as refusal:
+            problems.append(f"{choice.method} was not started. {refusal}")
+            continue
+        run.is_background = position > 0  # every recording gets its best labels before any gets the comparisons
+        run.save()
     wake_a_worker()
+    return problems

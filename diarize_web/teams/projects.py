@@ -1,12 +1,9 @@
 """Projects and their members."""
 
-from collections.abc import Sequence
-
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from clustering.methods.registry import METHODS
 from diarize_web.refusals import Conflict, Invalid, NotFound
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Membership, Project, Role, User
@@ -21,23 +18,6 @@ def parse_role(role: str) -> Role:
     return Role(role)
 
 
-def known_methods(names: Sequence[str]) -> list[str]:
-    """Each of these methods once, best first."""
-    if unknown := [name for name in names if name not in METHODS]:
-        raise Invalid(f"There is no method called {unknown[0]!r}. The methods are {', '.join(METHODS)}.")
-    return [name for name in METHODS if name in names]
-
-
-def parse_methods(text: str) -> list[str] | None:
-    """From names with commas between, or the word "none". No text at all leaves the choice to the project."""
-    names = text.lower().replace(",", " ").split()
-    return [] if names == ["none"] else known_methods(names) or None
-
-
-def default_methods_of(project: Project) -> list[str]:
-    return known_methods(project.default_methods) or list(METHODS)
-
-
 @transaction.atomic
 def create_project(user: User, name: str) -> Project:
     project = Project.objects.create(name=clean_name(name))
@@ -45,15 +25,10 @@ def create_project(user: User, name: str) -> Project:
     return project
 
 
-def update_project(
-    user: User, project: Project, name: str | None = None, default_methods: Sequence[str] | None = None
-) -> None:
+def rename_project(user: User, project: Project, name: str) -> None:
     require_role(user, project, Role.OWNER)
-    if name is not None:
-        project.name = clean_name(name)
-    if default_methods is not None:
-        project.default_methods = known_methods(default_methods)
-    project.save(update_fields=["name", "folded_name", "default_methods"])
+    project.name = clean_name(name)
+    project.save(update_fields=["name", "folded_name"])
 
 
 def delete_project(user: User, project: Project) -> None:

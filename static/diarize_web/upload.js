@@ -1,25 +1,27 @@
-import { api } from "./api.js";
+import { api, insist } from "./api.js";
 import { element } from "./element.js";
+import { toast } from "./toast.js";
 import { uploadFile } from "./tus.js";
-import { describeLabels, labelsFor, suffixOf } from "./upload_matching.js";
 
 const form = document.getElementById("upload");
 const part = (id) => document.getElementById(id);
 const labelSuffixes = form.dataset.labelSuffixes.split(" ");
+const WAITING = "The connection is lost. The upload carries on when it is back.";
 
-let entries = []; // {file, status, picked?: the reference chosen by hand, url?: of its page, once uploaded}
-let labels = [];
+let entries = []; // {file, status, reference?, uem?, picked?: the reference chosen by hand, url?: of its page, once uploaded}
+let labels = []; // {file, ids: the file ids inside it}
+let matching = Promise.resolve();
 let sending = null;
 
 const waiting = () => entries.filter((entry) => !entry.url);
 const joining = () => (waiting().length > 1 ? form.elements.joining.value : "");
 const groups = () => (joining() ? [waiting()] : waiting().map((entry) => [entry]));
-const references = () => labels.filter((each) => !each.isRegions);
-const match = (entry, among) => labelsFor(entry.file, among, Boolean(joining()) || entries.length === 1);
-const referenceOf = (entry) => (entry.picked === undefined ? match(entry, references()) : entry.picked);
-const regionsOf = (entry) => referenceOf(entry) && match(entry, labels.filter((each) => each.isRegions));
+const endsWith = ({ name }, suffix) => name.toLowerCase().endsWith(suffix);
+const references = () => labels.filter(({ file }) => !endsWith(file, ".uem"));
+const referenceOf = (entry) => (entry.picked === undefined ? entry.reference : entry.picked) ?? null;
+const regionsOf = (entry) => (joining() ? waiting() : [entry]).some(referenceOf) && entry.uem;
 const button = (text, ariaLabel, action) =>
-  element("button", { type: "button", className: "quiet small", ariaLabel, onclick: () => (action(), show()) }, text);
+  element("button", { type: "button", className: "quiet small", ariaLabel, onclick: () => (action(), pair()) }, text);
 
 // In the units of Django's filesizeformat, which the other pages use.
 function sizeOf({ size }) {
@@ -30,12 +32,32 @@ function sizeOf({ size }) {
 
 const addRecording = (file) => entries.push({ file, status: element("div", { className: "stack tight small" }) });
 
-async function add(files, areLabels = false) {
+/** Have the server say which label file is whose, and show it. One question waits for the one before. */
+function pair() {
+  show();
+  const ask = async () => {
+    const [asked, offered] = [[...entries], [...labels]];
+    for (const label of offered.filter(({ ids }) => !ids)) {
+      const body = new FormData();
+      body.set("file", label.file);
+      label.ids = (await api("POST", "/label-files/describe", body)).ids;
+    }
+    const files = offered.map(({ file, ids }) => ({ name: file.name, ids }));
+    const question = { recordings: asked.map(({ file }) => file.name), files, joined: Boolean(joining()) };
+    const pairs = files.length ? await api("POST", "/label-files/match", question) : [];
+    asked.forEach((entry, index) => {
+      Object.assign(entry, { reference: offered[pairs[index]?.reference], uem: offered[pairs[index]?.uem] });
+    });
+  };
+  matching = matching.then(ask).catch((error) => toast(`The label files could not be matched. ${error.message}`)).then(show);
+}
+
+function add(files, areLabels = false) {
   for (const file of files.toSorted((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }))) {
-    if (areLabels || labelSuffixes.includes(suffixOf(file.name))) labels.push(await describeLabels(file));
+    if (areLabels || labelSuffixes.some((suffix) => endsWith(file, suffix))) labels.push({ file });
     else addRecording(file);
   }
-  show();
+  pair();
 }
 
 function referenceChoice(entry) {
@@ -58,15 +80,14 @@ function rowOf(entry, index) {
   const follows = joining() && entry !== waiting()[0];
   if (!url) {
     if (follows) row.append(button("Move up", `Move ${file.name} up`, () => entries.splice(index - 1, 0, ...entries.splice(index, 1))));
-    else if (references().length) row.append(referenceChoice(entry));
+    if (references().length) row.append(referenceChoice(entry));
     row.append(button("Remove", `Remove ${file.name}`, () => entries.splice(index, 1)));
   }
   return element("li", {}, row, entry.status);
 }
 
 function showSpareLabels() {
-  const leaders = [...groups().map(([first]) => first), ...entries.filter((entry) => entry.url)];
-  const used = leaders.flatMap((entry) => [referenceOf(entry), regionsOf(entry)]);
+  const used = entries.flatMap((entry) => [referenceOf(entry), regionsOf(entry)]);
   const notes = labels.filter((each) => !used.includes(each)).map((spare) => {
     const { name } = spare.file;
     const drop = () => (labels = labels.filter((each) => each !== spare));
@@ -98,7 +119,7 @@ function settings() {
   for (const [key, value] of values) {
     const [method, option] = key.split(".");
     if (value && option && options[method]) options[method][option] = value;
-    if (value && ["speakers", "channels", "on_reference_segments"].includes(key)) fields[key] = value;
+    if (value && ["speakers", "channels", "on_reference_segments", "with_reference_count"].includes(key)) fields[key] = value;
   }
   return { ...fields, options: JSON.stringify(options) };
 }
@@ -111,7 +132,7 @@ function transfer({ file, status }) {
     bar.value = total ? sent / total : 1;
     words.textContent = sent < total ? `${sizeOf({ size: sent })} sent` : "Checking…";
   };
-  const onWaiting = () => (words.textContent = "The connection is lost. The upload carries on when it is back.");
+  const onWaiting = () => (words.textContent = WAITING);
   return uploadFile(file, { onProgress, onWaiting, signal: sending.signal });
 }
 
@@ -119,12 +140,19 @@ function transfer({ file, status }) {
 async function send(group, fields) {
   const [first] = group;
   const body = new FormData();
-  const files = { reference: referenceOf(first)?.file, uem: regionsOf(first)?.file };
-  for (const [name, value] of Object.entries({ ...fields, ...files })) if (value !== undefined) body.set(name, value);
+  for (const [name, value] of Object.entries(fields)) body.set(name, value);
+  for (const { file } of new Set(group.map(regionsOf).filter(Boolean))) body.append("uem", file);
+  const chosen = new Set(group.map(referenceOf).filter(Boolean));
+  for (const label of chosen) {
+    // The server goes by names, so a file that was picked by hand for one of several parts is sent under that part's.
+    const owner = chosen.size > 1 && group.find((entry) => entry.picked === label && entry.reference !== label);
+    body.append("reference", label.file, owner ? `${owner.file.name}.${label.file.name.split(".").pop()}` : label.file.name);
+  }
   let id, problem;
   try {
     for (const entry of group) body.append("upload", await transfer(entry));
-    const made = await api("POST", "/recordings", body);
+    const onWaiting = () => first.status.replaceChildren(element("span", { className: "hint" }, WAITING));
+    const made = await insist("POST", "/recordings", body, { signal: sending.signal, onWaiting });
     id = made.id;
     problem = made.duplicate_of && `Uploaded, but the same file is here already, as ${made.duplicate_of.name}.`;
   } catch (error) {
@@ -151,6 +179,7 @@ form.addEventListener("submit", async (event) => {
   let smooth = true;
   part("outcome").hidden = true;
   setSending(new AbortController());
+  await matching;
   for (const group of batch) smooth = !sending.signal.aborted && (await send(group, fields)) && smooth;
   setSending(null);
   const made = new Set(entries.map((entry) => entry.url).filter(Boolean));
@@ -162,9 +191,12 @@ form.addEventListener("submit", async (event) => {
 });
 
 for (const input of [part("files"), part("labels")]) {
-  input.addEventListener("change", () => add([...input.files], input.id === "labels").then(() => (input.value = "")));
+  input.addEventListener("change", () => {
+    add([...input.files], input.id === "labels");
+    input.value = "";
+  });
 }
-part("joining").addEventListener("change", show);
+part("joining").addEventListener("change", pair);
 part("stop").addEventListener("click", () => sending.abort());
 for (const name of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(name, (event) => {

@@ -113,7 +113,7 @@ def walk(project, owner, make_member, upload, run_jobs):
             "turns": [],
             "tiers": ["A"],
         },
-        **{"recording": recording.id, "recordings": [recording.id], "resolved": True, "remembers_voices": True},
+        **{"recording": recording.id, "recordings": [str(recording.id)], "resolved": True, "remembers_voices": True},
         "active": True,
     }
 
@@ -121,7 +121,7 @@ def walk(project, owner, make_member, upload, run_jobs):
         name = f"{method} {re.sub('<.*?>', '*', route)}"
         path = "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda match: str(parameters[match[1]]), route)
         if method == "GET":
-            body = {"data": {"first": "reference", "second": "head"}}
+            body = {"data": {"first": "reference", "second": "head"} if "compar" in route else {}}
         elif fields := body_fields(JSON).get(name):
             body = {"data": {field: values[field] for field in fields}, "content_type": JSON}
         else:

@@ -13,7 +13,7 @@ def test_another_process_answers_under_the_names_that_it_was_given(tmp_path):
     soundfile.write(tmp_path / "x", beeps([[1]]), 16_000, format="WAV")
     (tmp_path / "y").write_text("words")
     files = [("Zoë.wav", tmp_path / "x"), ("Bo.wav", tmp_path / "x")]
-    assert survey_apart(files, True, 12) == Survey(6000, ["Zoë.wav", "Bo.wav"])
+    assert survey_apart(files, True, 12) == Survey([6000], ["Zoë.wav", "Bo.wav"])
     with pytest.raises(AudioError, match=r"^notes\.wav is not an audio"):
         survey_apart([("notes.wav", tmp_path / "y")], False, 12)
 
@@ -39,4 +39,4 @@ def test_a_tracks_title_in_an_old_encoding_is_still_text(tmp_path):
         for packet in filter(lambda packet: packet.size, plain.demux()):
             packet.stream = copies[packet.stream_index]
             titled.mux(packet)
-    assert survey(tmp_path / "titled") == Survey(pytest.approx(6000, abs=50), ["Zo?", "Zoë"])
+    assert survey(tmp_path / "titled") == Survey([pytest.approx(6000, abs=50)], ["Zo?", "Zoë"])

@@ -212,7 +212,7 @@ def test_a_project_exports_as_one_zip(api, upload, run_jobs, owner, project):
     files = export(format="csv")
     folders = ["labels", "reference", "runs/edsc"]
     records = {"records/_day_A.json", "records/_day_a-2.json"}
-    assert set(files) == {"scores.csv", *records, *(f"{folder}/_day_A.csv" for folder in folders)}
+    assert set(files) == {"scores.csv", "reference.uem", *records, *(f"{folder}/_day_A.csv" for folder in folders)}
     record = json.loads(files["records/_day_A.json"])
     assert record["review"]["comments"][0]["text"] == "Is this Ann?"
     assert record["runs"][0].keys() >= {"options", "version", "models", "details", "scores"}

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
-from clustering.formats import format_labels
+from clustering.formats import ENCODINGS, format_labels
 from clustering.timeline import Diarization, Turn
 from diarize_web.recordings import references
 from diarize_web.recordings.label_files import labels_for, match_labels
@@ -56,6 +56,31 @@ def test_a_uem_gives_the_scored_regions(owner, recording):
     uem = ContentFile(b"other 1 0 5\nWeek_1 1 10 20\nWeek_1 1 30 40\n", "all.uem")
     reference = references.add_reference(owner, recording, rttm(("a", 2, 120, "Ann")), uem=uem)
     assert reference.scored_spans == [(10_000, 20_000), (30_000, 40_000)]
+
+
+def test_a_uem_outlasts_other_scopes_and_other_labels(owner, recording):
+    references.add_reference(owner, recording, rttm(("a", 2, 120, "Ann")), uem=ContentFile(b"a 1 10 20\n", "a.uem"))
+    assert references.rescope_reference(owner, recording, "whole").scored_spans is None
+    assert references.rescope_reference(owner, recording, "uem").scored_spans == [(10_000, 20_000)]
+    replaced = references.add_reference(owner, recording, rttm(("a", 0, 500, "Bob")))
+    corrected = references.set_reference(owner, recording, replaced.diarization, "Revision 1")
+    assert [(one.scope, one.scored_spans) for one in (replaced, corrected)] == [("uem", [(10_000, 20_000)])] * 2
+
+
+def test_regions_not_to_be_scored_stay_with_the_reference(owner, recording):
+    noscore = b"SPEAKER a 1 0 599 <NA> <NA> Ann <NA> <NA>\nNOSCORE a 1 10 20 <NA> <NA> <NA> <NA> <NA>\n"
+    references.add_reference(owner, recording, ContentFile(noscore, "a.rttm"))
+    references.rescope_reference(owner, recording, "whole")
+    assert recording.reference.diarization.unscored == ((10_000, 30_000),)
+    assert recording.reference.counted_spans == [(0, 10_000), (30_000, 600_000)]
+
+
+def test_another_code_page_can_be_chosen_later(owner, recording):
+    file = ContentFile("start,end,speaker\n0,599,Иван\n".encode("cp1251"), "a.csv")
+    assert "1252" in references.add_reference(owner, recording, file).notes[0]
+    cyrillic = next(name for name in ENCODINGS if "1251" in name)
+    assert references.choose_encoding(owner, recording, cyrillic).diarization.speakers == ["Иван"]
+    assert recording.reference.encoding == cyrillic
 
 
 def test_of_several_file_ids_a_recording_takes_its_own(owner, recording, make):

@@ -124,7 +124,7 @@ def test_an_anonymous_record_keeps_who_is_who_but_no_name(ann, bob, labelled, ow
     bob.post("{}/review/request-changes", note="Zelda, not S2")
     assert "Is this zelda?" in json.dumps(review_record(owner, labelled), default=str)
 
-    record = review_record(owner, labelled, anonymous=True)
+    record = review_record(owner, labelled, aliases={})
     assert not any(name in json.dumps(record, default=str).lower() for name in ("zelda", "ann", "bob"))
     assert record["revisions"][0]["author"] == record["comments"][0]["replies"][0]["author"] == "R1"
 

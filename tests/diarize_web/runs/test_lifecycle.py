@@ -9,21 +9,35 @@ from diarize_web.recordings.models import Recording
 from diarize_web.recordings.references import remove_reference
 from diarize_web.refusals import Conflict, Forbidden, Invalid, NotFound
 from diarize_web.runs import lifecycle
+from diarize_web.runs.choices import Choice, set_default_methods
 from diarize_web.runs.models import Run
 from diarize_web.runs.uploads import ReferenceRefused
-from diarize_web.teams.projects import update_project
 from tests.fixtures.jobs import DUET_RTTM
 
 
 def test_an_upload_starts_the_projects_default_methods(upload, owner, project):
     assert [run.method for run in upload(methods=None).runs.all()] == ["fused", "hmm", "edsc", "mgsc"]
-    update_project(owner, project, default_methods=["mgsc"])
+    with pytest.raises(Invalid, match="magic"):
+        set_default_methods(owner, project, ["magic"])
+    set_default_methods(owner, project, ["mgsc", "mgsc"])
     assert [(run.method, run.options["speakers"]) for run in upload(methods=None, speakers=3).runs.all()] == [
         ("mgsc", 3)
     ]
 
 
-@pytest.mark.parametrize("wrong", [{"methods": ["magic"]}, {"speakers": 0}, {"options": {"edsc": {"colour": 1}}}])
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"methods": ["magic"]},
+        {"speakers": 0},
+        {"options": {"edsc": {"colour": 1}}},
+        {"options": {"hmm": {"speakers": 2}}},
+        {"on_reference_segments": True},
+        {"with_reference_count": True},
+        {"on_reference_segments": True, "methods": ["fused"], "reference": ContentFile(DUET_RTTM, "duet.rttm")},
+        {"reference_options": {"uem": ContentFile(b"duet 1 0 5", "duet.uem")}},
+    ],
+)
 def test_a_wrong_choice_is_refused_before_anything_is_stored(upload, wrong):
     with pytest.raises(Invalid):
         upload(**wrong)
@@ -34,6 +48,28 @@ def test_a_bad_reference_is_refused_but_the_recording_is_kept(upload):
     with pytest.raises(ReferenceRefused, match="line 2") as refusal:
         upload(reference=ContentFile(DUET_RTTM.replace(b" 4 2 ", b" four 2 "), "duet.rttm"))
     assert refusal.value.recording.runs.get().state == State.QUEUED
+
+
+def test_a_run_that_needs_a_refused_reference_is_not_started_without_it(upload):
+    with pytest.raises(ReferenceRefused, match="edsc was not started") as refusal:
+        upload(methods=["hmm", "edsc"], reference=ContentFile(b"SPEAKER x", "a.rttm"), on_reference_segments=True)
+    assert [run.method for run in refusal.value.recording.runs.all()] == ["hmm"]
+
+
+def test_a_broken_uem_is_refused_alone(upload):
+    uem = ContentFile(b"duet 1 soon later", "duet.uem")
+    with pytest.raises(ReferenceRefused, match=r"duet\.uem.*without the UEM") as refusal:
+        upload(reference=ContentFile(DUET_RTTM, "duet.rttm"), reference_options={"uem": uem})
+    assert refusal.value.recording.reference.diarization.speakers == ["Ann", "Bob"]
+
+
+def test_a_queued_run_hears_the_channels_that_it_says(upload, run_jobs, owner):
+    lifecycle.choose_channels(owner, upload(), [2])
+    run_jobs()
+    assert [(run.title, run.state) for run in Run.objects.all()] == [
+        ("EDSC", State.FINISHED),
+        ("EDSC, channel 2", State.NOT_APPLICABLE),
+    ]
 
 
 def test_reference_segments_go_to_the_methods_that_take_them(upload, run_jobs):
@@ -99,10 +135,12 @@ def test_a_bulk_run_passes_over_what_it_cannot_use(upload, owner, viewer):
     labelled, bare, muted = upload(reference=ContentFile(DUET_RTTM, "duet.rttm")), upload(), upload()
     delete_audio(owner, muted)
     everything = [labelled, bare, muted]
-    assert {run.recording for run in lifecycle.start_runs(owner, everything, "mgsc")} == {labelled, bare}
-    assert [run.recording for run in lifecycle.start_runs(owner, everything, "mgsc", None, True)] == [labelled]
+    runs, problems = lifecycle.start_runs(owner, everything, [Choice("mgsc")])
+    assert ({run.recording for run in runs}, "audio has been deleted" in problems[0]) == ({labelled, bare}, True)
+    runs, problems = lifecycle.start_runs(owner, everything, [Choice("mgsc", with_reference_count=True)])
+    assert ([(run.recording, run.options["speakers"]) for run in runs], len(problems)) == ([(labelled, 2)], 2)
     with pytest.raises(Forbidden):
-        lifecycle.start_runs(viewer, everything, "mgsc")
+        lifecycle.start_runs(viewer, everything, [Choice("mgsc")])
 
 
 def test_other_channels_are_prepared_and_run_afresh(upload, run_jobs, owner):

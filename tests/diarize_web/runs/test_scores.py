@@ -49,7 +49,7 @@ def test_a_reference_replaced_during_scoring_is_in_no_total(recording, project, 
     scores_of([run])
     results = Results(owner, project)
     results.score_missing(60)
-    assert [(total.recordings, total.scores.der) for total in results.totals()] == [(1, pytest.approx(10))]
+    assert [(total.recordings, total.scores.der) for total in results.totals] == [(1, pytest.approx(10))]
 
 
 def test_the_usual_scores_are_ready_in_one_query(transactional_db, recording, owner, django_assert_num_queries):

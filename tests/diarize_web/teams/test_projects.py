@@ -54,14 +54,6 @@ def test_a_personal_project_keeps_its_person(owner, stranger):
         projects.delete_project(owner, personal)
 
 
-def test_default_methods_are_all_until_chosen(project, owner):
-    assert projects.default_methods_of(project) == ["fused", "hmm", "edsc", "mgsc"]
-    projects.update_project(owner, project, default_methods=["mgsc", "hmm", "hmm"])
-    assert projects.default_methods_of(Project.objects.get(id=project.id)) == ["hmm", "mgsc"]
-    with pytest.raises(Invalid, match="magic"):
-        projects.update_project(owner, project, default_methods=["magic"])
-
-
 @pytest.mark.parametrize("name", ["", "  ", "x" * 201, "a\0b"])
 def test_a_name_that_cannot_be_stored_is_refused(owner, name):
     with pytest.raises(Invalid):

@@ -8,8 +8,9 @@ from django.core.management.base import BaseCommand, CommandError
 from diarize_web.operations.corpus import import_corpus
 from diarize_web.operations.migrating import migrate
 from diarize_web.refusals import Refusal
+from diarize_web.runs.choices import parse_methods
 from diarize_web.teams.models import Project, Role, User
-from diarize_web.teams.projects import create_project, parse_methods
+from diarize_web.teams.projects import create_project
 
 
 class Command(BaseCommand):
