@@ -61,3 +61,44 @@ def test_lists_and_pages_follow_what_ends_or_is_deleted(page, project, make_labe
     page.goto(f"/recordings/{stays.id}/")
     stays.delete()
     expect(page.get_by_role("heading", name="Nothing here")).to_be_visible()
+
+
+def test_an_upload_whose_reply_is_lost_makes_one_recording(page, project, duet):
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    project.default_methods = ["edsc"]
+    project.save()
+    page.goto(f"/projects/{project.id}/upload/")
+    page.route("**/api/v1/recordings", lose_the_reply, times=1)
+    page.set_input_files("#files", duet)
+    page.locator("#send").click()
+    page.wait_for_url("**/recordings/*/")
+    assert str(project.recordings.get().id) in page.url
+
+
+def test_refused_options_leave_their_dialog_open(page, labelled):
+    page.goto(f"/recordings/{labelled.id}/")
+    page.get_by_role("button", name="New run").click()
+    page.locator("#run details").evaluate_all("all => all.forEach((each) => (each.open = true))")
+    page.locator("[name=methods][value=edsc]").check()
+    field = page.locator("#run [type=number][name^='edsc.']").first
+    field.evaluate("field => field.form.noValidate = true")
+    field.fill("-5")
+    page.get_by_role("button", name="Run", exact=True).click()
+    expect(page.locator("#run .notice.error")).to_be_visible()
+    expect(field).to_be_visible()
+    expect(field).to_have_value("-5")
+
+
+def test_closing_an_account_on_a_phone_is_in_view_and_names_the_next_owner(open_page, administrator, owner, reviewer):
+    page, questions = open_page(administrator, viewport={"width": 320, "height": 640}), []
+    page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.accept()))
+    page.goto("/accounts/")
+    page.get_by_label("More for owner").click()
+    expect(page.get_by_role("button", name="Close account")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Close account").click()
+    expect(page.get_by_text("Closed", exact=True)).to_be_visible()
+    assert "reviewer becomes the owner of Interviews" in questions[0]
+    assert reviewer.memberships.get(project__name="Interviews").role == "owner"
