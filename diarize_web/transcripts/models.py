@@ -6,10 +6,10 @@ from typing import Any
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
+from clustering.methods.registry import DEFAULT_METHOD
 from diarize_web.jobs.models import UNFINISHED, Job, State
 from diarize_web.recordings.models import Recording
 from diarize_web.runs.models import Run
-from diarize_web.runs.ranking import BEST_FIRST
 from diarize_web.teams.models import User
 
 MINUTE_MS = 60_000
@@ -100,6 +100,6 @@ class Transcription(Job):
         """It begins once the labels are as good as they will be."""
         runs = Run.objects.filter(recording=OuterRef("recording"))
         under_way = runs.filter(state__in=UNFINISHED)
-        best = {"method": BEST_FIRST[0]}
+        best = {"method": DEFAULT_METHOD}
         has_best = Exists(runs.filter(state=State.FINISHED, **best)) & ~Exists(under_way.filter(**best))
         return super().ready(queued).filter(Q(turns__isnull=False) | ~Exists(under_way) | has_best)
