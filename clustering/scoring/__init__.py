@@ -3,5 +3,17 @@
 from clustering.scoring.comparison import Comparison, compare
 from clustering.scoring.error_rates import ErrorSpan
 from clustering.scoring.scores import MEASURES, Measure, Scores, total
+from clustering.scoring.statistics import Difference, interval, mean
 
-__all__ = ["MEASURES", "Comparison", "ErrorSpan", "Measure", "Scores", "compare", "total"]
+__all__ = [
+    "MEASURES",
+    "Comparison",
+    "Difference",
+    "ErrorSpan",
+    "Measure",
+    "Scores",
+    "compare",
+    "interval",
+    "mean",
+    "total",
+]

@@ -1,0 +1,1 @@
+"""Results for people to read: tables as text, LaTeX or HTML, and figures as SVG."""
