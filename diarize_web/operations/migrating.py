@@ -1,12 +1,10 @@
 """Commands that may be the first one run on a new data folder start here."""
 
-import fcntl
-
-from django.conf import settings
 from django.core.management import call_command
+
+from diarize_web.operations.locks import one_at_a_time
 
 
 def migrate() -> None:
-    with (settings.DATA_DIR / "migrate.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with one_at_a_time("migrate"):
         call_command("migrate", interactive=False, verbosity=0)

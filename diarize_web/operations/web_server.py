@@ -1,8 +1,11 @@
 """The web server, and the socket it listens on."""
 
 import gc
+import os
 import socket
+import sys
 import time
+import urllib.request
 from argparse import ArgumentParser
 from typing import Any
 
@@ -51,6 +54,12 @@ def greeting(listener: socket.socket) -> str:
     return "\n".join(lines)
 
 
+def _settle_proxies() -> None:
+    """macOS may crash a forked process that asks it for proxies. Python does not ask once the environment names any."""
+    for scheme, proxy in ({"no": "localhost,127.0.0.1"} | urllib.request.getproxies()).items():
+        os.environ.setdefault(f"{scheme}_proxy", proxy)
+
+
 class WebServer(BaseApplication):
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
@@ -77,6 +86,8 @@ class WebServer(BaseApplication):
         for path in (settings.BASE_DIR / "templates").glob("diarize_web/**/*.html"):
             get_template(str(path.relative_to(settings.BASE_DIR / "templates")))
         connections.close_all()
+        if sys.platform == "darwin":
+            _settle_proxies()
         application = get_wsgi_application()
         # A long meeting's page makes many thousands of turns, and each collection would walk all of Django again.
         gc.freeze()

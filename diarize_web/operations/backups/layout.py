@@ -30,7 +30,11 @@ def named_files() -> set[str]:
     }
 
 
+def our_apps() -> set[str]:
+    return {config.label for config in apps.get_app_configs() if config.name.startswith("diarize_web.")}
+
+
 def applied_migrations() -> list[str]:
-    """Rows can be loaded only into tables of the shape that they came from."""
-    labels = {config.label for config in apps.get_app_configs() if config.name.startswith("diarize_web.")}
+    """They say what shape the rows have."""
+    labels = our_apps()
     return sorted(f"{app}.{name}" for app, name in MigrationRecorder(connection).applied_migrations() if app in labels)

@@ -1,16 +1,17 @@
 """Making a backup while the server and its workers go on."""
 
+import fcntl
 import io
 import json
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.conf import settings
@@ -25,6 +26,7 @@ from diarize_web.recordings.storage import open_stream
 from diarize_web.refusals import Conflict
 
 ROWS_AT_ONCE = 100  # one can hold 200,000 turns
+DRAFT_SUFFIX = ".diarize-unfinished"
 
 
 class ExactTimes(DjangoJSONEncoder):
@@ -41,19 +43,38 @@ def write_backup(path: Path) -> set[str]:
     if not path.parent.is_dir():
         raise Conflict(f"There is no folder {path.parent}.")
     _require_migrated()
-    with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        with draft.open("wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                with _one_moment():
-                    _add_rows(archive)
-                    names = named_files()
-                missing = {name for name in sorted(names) if not _add_file(archive, name)}
+    with _appearing_whole(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        with _one_moment():
+            archive.writestr(MANIFEST, json.dumps({"version": __version__, "migrations": applied_migrations()}))
+            with io.TextIOWrapper(archive.open(ROWS, "w", force_zip64=True), "utf-8") as text:
+                write_rows(text)
+            names = named_files()
+        missing = {name for name in sorted(names) if not _add_file(archive, name)}
+    return missing & named_files()  # the others were deleted by their owners meanwhile
+
+
+def write_rows(text: IO[str]) -> None:
+    rows = chain.from_iterable(model._base_manager.order_by("pk").iterator(ROWS_AT_ONCE) for model in kept_models())
+    serializers.serialize("jsonl", rows, stream=text, cls=ExactTimes)
+
+
+@contextmanager
+def _appearing_whole(path: Path) -> Iterator[IO[bytes]]:
+    """A draft is in plain sight, and locked while it is written. One whose backup was killed goes with the next."""
+    for left in path.parent.glob(f"*{DRAFT_SUFFIX}"):
+        with suppress(OSError), left.open("r+b") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            left.unlink()
+    draft = path.with_name(path.name + DRAFT_SUFFIX)
+    with open(draft, "xb", opener=partial(os.open, mode=0o600)) as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield file
             file.flush()
             os.fsync(file)
-        draft.chmod(0o600)
-        draft.rename(path)
-    return missing & named_files()  # the others were deleted by their owners meanwhile
+            draft.rename(path)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 def _require_migrated() -> None:
@@ -74,13 +95,6 @@ def _one_moment() -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
-
-
-def _add_rows(archive: ZipFile) -> None:
-    archive.writestr(MANIFEST, json.dumps({"version": __version__, "migrations": applied_migrations()}))
-    rows = chain.from_iterable(model._base_manager.order_by("pk").iterator(ROWS_AT_ONCE) for model in kept_models())
-    with io.TextIOWrapper(archive.open(ROWS, "w", force_zip64=True), "utf-8") as text:
-        serializers.serialize("jsonl", rows, stream=text, cls=ExactTimes)
 
 
 def _add_file(archive: ZipFile, name: str) -> bool:

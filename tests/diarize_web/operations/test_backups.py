@@ -129,15 +129,33 @@ def test_nothing_is_overwritten(backup):
     assert backup.read_bytes() == before
 
 
-def test_a_file_that_the_storage_has_lost_is_named_and_the_rest_is_saved(recording, tmp_path):
+def test_a_lost_waveform_is_named_and_made_again(recording, tmp_path, run_jobs):
     default_storage.delete(str(recording.peaks))
     with pytest.raises(CommandError, match=str(recording.peaks)):
         call_command("backup", tmp_path / "backup.zip")
     assert f"files/{recording.playback}" in contents(tmp_path / "backup.zip")
     lose_everything(recording)
-    with pytest.raises(CommandError, match=f"lacks these files:\n  {recording.peaks}$"):
+    call_command("restore", tmp_path / "backup.zip")
+    assert not Recording.objects.get().is_playable
+    run_jobs()
+    assert Recording.objects.get().peaks.size == 650
+
+
+def test_a_recording_deleted_while_files_are_copied_comes_back_as_labels_only(recording, tmp_path, monkeypatch):
+    original, add_file = str(recording.originals.get().file), writing._add_file
+    monkeypatch.setattr(writing, "_add_file", lambda *what: Recording.objects.all().delete() and add_file(*what))
+    call_command("backup", tmp_path / "backup.zip")
+    call_command("flush", interactive=False)
+    with pytest.raises(CommandError, match=f"(?s)lacks these files.*{original}"):
         call_command("restore", tmp_path / "backup.zip")
-    assert Recording.objects.get().name == recording.name
+    restored = Recording.objects.get()
+    assert (restored.is_playable, restored.has_audio, len(restored.reference.turns)) == (False, False, 4)
+
+
+def test_a_killed_backups_draft_goes_with_the_next(recording, tmp_path):
+    (tmp_path / f"monday.zip{writing.DRAFT_SUFFIX}").write_bytes(b"PK")
+    call_command("backup", tmp_path / "tuesday.zip")
+    assert [path.name for path in tmp_path.iterdir()] == ["tuesday.zip"]
 
 
 def test_a_mistyped_data_folder_gives_no_empty_backup(tmp_path, capfd):
@@ -150,7 +168,7 @@ def test_a_mistyped_data_folder_gives_no_empty_backup(tmp_path, capfd):
 HARM = {
     "not a backup": lambda path: path.write_bytes(path.read_bytes()[:-100]),
     "Wrong checksum": lambda path: path.write_bytes(path.read_bytes().replace(b"WAVEfmt", b"WAVEFMT")),
-    "with that version": lambda path: rewrite(path, MANIFEST, lambda text: text.replace(b"0001", b"0000")),
+    "A newer diarize-web": lambda path: rewrite(path, MANIFEST, lambda text: text.replace(b"0001", b"9999")),
     "Problem installing": lambda path: rewrite(path, ROWS, lambda text: text.partition(b"\n")[2]),
     "No such file": lambda path: path.unlink(),
 }

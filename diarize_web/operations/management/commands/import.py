@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from diarize_web.operations.corpus import import_corpus
+from diarize_web.operations.locks import one_at_a_time
 from diarize_web.operations.migrating import migrate
 from diarize_web.refusals import Refusal
 from diarize_web.runs.choices import parse_methods
@@ -23,6 +24,7 @@ class Command(BaseCommand):
         parser.add_argument("--user", help="who uploads: by default the project's owner, or else the administrator")
         parser.add_argument("--methods", help="comma-separated, or 'none'; by default the project's")
 
+    @one_at_a_time("import")  # or each would miss what the other is adding, and add it again
     def handle(self, *, folder: Path, project: str, user: str | None, methods: str | None, **options: Any) -> None:
         if not folder.is_dir():
             raise CommandError(f"{folder} is not a folder.")

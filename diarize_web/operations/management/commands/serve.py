@@ -25,7 +25,7 @@ class Command(BaseCommand):
         if workers < 0:
             raise CommandError("--workers cannot be negative.")
         if workers > 1:  # they share the cores
-            os.environ.setdefault("DIARIZE_THREADS", str(max(1, thread_count() // workers)))
+            os.environ.setdefault("DIARIZE_THREADS", str(thread_count(workers)))
         # The socket is ours, so requests wait while the web server starts, and are not refused.
         with listen(host, port) as listener:
             migrate()
