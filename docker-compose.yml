@@ -34,8 +34,12 @@ services:
     depends_on:
       postgres: { condition: service_healthy }
       redis: { condition: service_healthy }
-    healthcheck:
-      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz')"]
+    healthcheck: # never through HTTP_PROXY
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:8000/healthz')
       interval: 10s
       timeout: 5s
       start_period: 2m

@@ -1,5 +1,7 @@
 """The Celery application: on Redis if `REDIS_URL` is set, and otherwise on a folder."""
 
+import ssl
+
 from celery import Celery
 from django.conf import settings
 
@@ -19,6 +21,8 @@ app.conf.update(
 )
 if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL
+    if settings.REDIS_URL.startswith("rediss:"):  # kombu would accept any certificate
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     app.conf.broker_transport_options = {
         "global_keyprefix": "diarize:",
         "socket_timeout": BROKER_TIMEOUT_SECONDS,

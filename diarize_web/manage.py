@@ -29,6 +29,8 @@ def main() -> None:
     if sys.argv[1:] in (["--version"], ["version"]):  # Django would give its own
         print(__version__)
         return
+    if sys.platform == "win32":
+        raise SystemExit("The server needs Linux or macOS. On Windows, run it in WSL or with Docker Compose.")
     # Not a default: another Django project's setting may be in the environment.
     os.environ["DJANGO_SETTINGS_MODULE"] = "diarize_web.settings"
     os.umask(0o077)  # recordings and sessions are private, whoever made the data folder

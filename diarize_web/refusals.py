@@ -11,6 +11,7 @@ class Refusal(Exception):
         super().__init__(message)
         self.message = message
         self.extra = extra
+        self.headers: dict[str, str] = {}
 
 
 class Forbidden(Refusal):

@@ -9,8 +9,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Field, Schema
 from ninja.security import HttpBearer, SessionAuth
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, field_validator
 
+from diarize_web.api.bodies import stop_at_first_problem
 from diarize_web.parameters import refuse_unknown
 from diarize_web.refusals import Invalid
 from diarize_web.teams.models import User
@@ -43,6 +44,12 @@ class Body(BaseModel):
     """A JSON body. A misspelt field is refused, not ignored."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        schema = handler(source)
+        stop_at_first_problem(handler.resolve_ref_schema(schema))
+        return schema
 
     @field_validator("*")
     @classmethod

@@ -6,6 +6,7 @@ from functools import wraps
 from http import HTTPStatus
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import BadRequest, RequestDataTooBig, SuspiciousOperation
 from django.core.signals import got_request_exception
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse, UnreadablePostError
@@ -15,6 +16,8 @@ from ninja import Schema
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from clustering.errors import DiarizeError
+from diarize_web.api.uploads import PIECE_TYPE, is_chunked
+from diarize_web.races import race_refusal
 from diarize_web.recordings.storage import storage_refusal
 from diarize_web.recordings.uploads import check_room
 from diarize_web.refusals import Invalid, LengthRequired, NotFound, Refusal, TooLarge
@@ -32,7 +35,10 @@ class Error(Schema):
 
 def error_response(request: HttpRequest, error: Any) -> HttpResponse:
     if refusal := _as_refusal(error):
-        return _reply(refusal.status, refusal.code, refusal.message, **refusal.extra)
+        response = _reply(refusal.status, refusal.code, refusal.message, **refusal.extra)
+        for name, value in refusal.headers.items():
+            response[name] = value
+        return response
     if isinstance(error, AuthenticationError):
         response = _reply(401, "unauthorized", "Sign in, or send a valid token as 'Authorization: Bearer TOKEN'.")
         response["WWW-Authenticate"] = "Bearer"
@@ -52,7 +58,7 @@ def guarded(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponse
         try:
             if "%00" in request.get_full_path():
                 raise Invalid("An address cannot hold a NUL character.")
-            if "Content-Type" in request.headers and "chunked" in request.headers.get("Transfer-Encoding", ""):
+            if is_chunked(request) and request.content_type not in ("", PIECE_TYPE):
                 raise LengthRequired("Send the body with a Content-Length.")  # Django would take it for empty
             if request.content_type == "multipart/form-data":
                 check_room(int(request.headers.get("Content-Length") or 0))
@@ -78,6 +84,8 @@ def _as_refusal(error: Exception) -> Refusal | None:
     match error:
         case Refusal():
             return error
+        case HttpError(__cause__=Refusal() as cause):  # ninja wraps what its parser raises
+            return cause
         case DiarizeError():
             return Invalid(str(error))
         case ValidationError():
@@ -85,10 +93,12 @@ def _as_refusal(error: Exception) -> Refusal | None:
         case Http404():
             return NotFound("There is nothing at this address.")
         case RequestDataTooBig():
-            return TooLarge("The request's body is too large.")
+            return TooLarge(
+                f"A request's body may be at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE >> 20} MB, besides files."
+            )
         case BadRequest() | SuspiciousOperation() | MultiPartParserError() | UnreadablePostError():
             return Refusal(f"The request cannot be read: {error}")
-    return storage_refusal(error)
+    return storage_refusal(error) or race_refusal(error)
 
 
 def _describe(problem: dict[str, Any]) -> str:

@@ -27,6 +27,10 @@ class OutsideTheFile(Refusal):
     status = 416
     code = "range_not_satisfiable"
 
+    def __init__(self, size: int) -> None:
+        super().__init__(f"The file has only {size} bytes.")
+        self.headers["Content-Range"] = f"bytes */{size}"
+
 
 @router.get("/recordings/{uuid:recording_id}/audio", url_name="audio")
 def get_audio(request: ApiRequest, recording_id: UUID) -> HttpResponseBase:
@@ -82,7 +86,7 @@ def _serve(request: ApiRequest, stored: FieldFile, media_type: str) -> HttpRespo
         start = max(0, size + start) if start < 0 else start
         stop = min(stop or size, size, start + LONGEST_PLAYBACK_REPLY)
         if start >= size:
-            raise OutsideTheFile(f"The file has only {size} bytes.")
+            raise OutsideTheFile(size)
         response = HttpResponse(read_range(stored, start, stop), media_type, status=206)
         response["Content-Range"] = f"bytes {start}-{stop - 1}/{size}"
     response["ETag"], response["Accept-Ranges"], response["Cache-Control"] = etag, "bytes", "private, no-cache"

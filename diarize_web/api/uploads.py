@@ -1,10 +1,13 @@
 """Resumable uploads: tus 1.0.0 (tus.io), with its creation, expiration and termination extensions."""
 
 from base64 import b64decode
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.utils.http import http_date
 from ninja import Header, Router
@@ -33,7 +36,7 @@ class WrongType(Refusal):
 @router.api_operation(["OPTIONS"], "/uploads", response={204: None})
 def describe_uploads(request: ApiRequest) -> HttpResponse:
     """The protocol's version, its extensions and the size limit, in headers."""
-    headers = {"Tus-Version": VERSION, "Tus-Extension": "creation,expiration,termination"}
+    headers = {"Tus-Extension": "creation,expiration,termination"}
     return _reply(204, {**headers, "Tus-Max-Size": settings.MAX_RECORDING_BYTES})
 
 
@@ -61,7 +64,10 @@ def add_piece(request: ApiRequest, upload_id: UUID, offset: int = Header(alias="
     upload = _find(request, upload_id)
     if request.content_type != PIECE_TYPE:
         raise WrongType(f"Send the bytes as {PIECE_TYPE}.")
-    uploads.add_piece(upload, offset, request, int(request.headers.get("Content-Length") or 0))
+    if is_chunked(request):  # Django reads only as far as a Content-Length, but gunicorn knows where the body ends
+        uploads.add_piece(upload, offset, request.META["wsgi.input"], None)
+    else:
+        uploads.add_piece(upload, offset, request, int(request.headers.get("Content-Length") or 0))
     return _reply(204, _progress(upload))
 
 
@@ -69,6 +75,23 @@ def add_piece(request: ApiRequest, upload_id: UUID, offset: int = Header(alias="
 def discard_upload(request: ApiRequest, upload_id: UUID) -> HttpResponse:
     uploads.discard(_find(request, upload_id))
     return _reply(204, {})
+
+
+def speaking_tus(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+    """What tus asks of every request and reply, also those that never reach an operation."""
+
+    @wraps(view)
+    def tus_view(request: HttpRequest, **path: Any) -> HttpResponseBase:
+        request.method = request.headers.get("X-HTTP-Method-Override", request.method or "").upper()
+        response = view(request, **path)
+        response["Tus-Resumable"] = response["Tus-Version"] = VERSION
+        return response
+
+    return tus_view
+
+
+def is_chunked(request: HttpRequest) -> bool:
+    return "chunked" in request.headers.get("Transfer-Encoding", "").lower()
 
 
 def _find(request: ApiRequest, upload_id: UUID) -> Upload:
@@ -96,4 +119,4 @@ def _progress(upload: Upload) -> dict[str, object]:
 
 
 def _reply(status: int, headers: dict[str, object]) -> HttpResponse:
-    return HttpResponse(status=status, headers={"Tus-Resumable": VERSION, **headers})
+    return HttpResponse(status=status, headers={"Tus-Resumable": VERSION, "Tus-Version": VERSION, **headers})

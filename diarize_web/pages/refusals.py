@@ -7,7 +7,9 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from clustering.errors import DiarizeError
-from diarize_web.recordings.storage import NO_SPACE, disk_is_full, storage_refusal
+from diarize_web.races import race_refusal
+from diarize_web.recordings.disk import disk_is_full
+from diarize_web.recordings.storage import NO_SPACE, storage_refusal
 from diarize_web.refusals import Forbidden, Invalid, NoSpace, NotFound, Refusal
 
 HEADINGS = {403: "You can't do that here", 404: "Nothing here", 409: "Not just now"}
@@ -35,7 +37,9 @@ class RefusalPages(MiddlewareMixin):
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        error = Invalid(str(error)) if isinstance(error, DiarizeError) else storage_refusal(error) or error
+        if isinstance(error, DiarizeError):
+            error = Invalid(str(error))
+        error = storage_refusal(error) or race_refusal(error) or error
         if not isinstance(error, Refusal):
             return None
         if request.method == "POST" and came_from(request) and not isinstance(error, Forbidden | NotFound):

@@ -8,6 +8,8 @@ from django.db.models.signals import post_delete
 from django.dispatch import Signal, receiver
 from django.utils import timezone
 
+from diarize_web.races import delete_whole
+from diarize_web.recordings.disk import erase_deleted_rows
 from diarize_web.recordings.models import PendingDeletion, Recording
 from diarize_web.recordings.storage import delete_files
 from diarize_web.refusals import Forbidden
@@ -23,7 +25,7 @@ def may_delete(user: User, recording: Recording) -> bool:
 
 def delete_recording(user: User, recording: Recording) -> None:
     _require_may_delete(user, recording)
-    recording.delete()
+    delete_whole(recording)
 
 
 @transaction.atomic
@@ -47,6 +49,7 @@ def finish_deletions() -> None:
 def _finish_deletion(recording_id: UUID) -> None:
     delete_files(recording_id)
     PendingDeletion.objects.filter(recording_id=recording_id).delete()
+    erase_deleted_rows()
 
 
 def _require_may_delete(user: User, recording: Recording) -> None:

@@ -15,7 +15,7 @@ from clustering.audio.playback import loud_level, measure_peaks, waveform_bytes,
 from clustering.audio.sound import Audio
 from clustering.errors import AudioError
 from diarize_web.recordings.models import Recording
-from diarize_web.recordings.storage import store
+from diarize_web.recordings.storage import store, stored_names
 
 DECODING_SHARE = 0.3  # of the time that preparing takes
 
@@ -50,6 +50,7 @@ def prepare(recording: Recording, progress: Callable[[float], None]) -> Audio | 
     audio = load(recording, lambda fraction: progress(DECODING_SHARE * fraction))
     channels = inspect_channels(audio)
     peaks = measure_peaks(audio)
+    left_by_killed_jobs = stored_names(recording.id, ("playback.m4a", "peaks"))
     with ExitStack() as undo, tempfile.TemporaryFile() as copy:  # nameless, so no sound outlives a killed job
         write_playback(
             audio,
@@ -76,4 +77,6 @@ def prepare(recording: Recording, progress: Callable[[float], None]) -> Audio | 
         ):
             undo.pop_all()
             recording.refresh_from_db()
+            for name in left_by_killed_jobs:
+                default_storage.delete(name)
     return audio

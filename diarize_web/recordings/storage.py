@@ -1,13 +1,11 @@
 """Where a recording's files are kept: in one folder of the default storage, which may be a disk or S3."""
 
 import errno
-import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
-from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import OperationalError
@@ -18,10 +16,6 @@ from diarize_web.refusals import NoSpace, Refusal, Unavailable
 NO_SPACE = "The server's disk is full. Nothing was saved. Ask an administrator to make room."
 
 
-def disk_is_full() -> bool:
-    return shutil.disk_usage(settings.DATA_DIR).free < 1 << 20
-
-
 def is_full_disk(error: BaseException) -> bool:
     if isinstance(error, OperationalError):  # SQLite's words, and PostgreSQL's code
         return "disk is full" in str(error) or getattr(error.__cause__, "sqlstate", "") == "53100"
@@ -30,11 +24,14 @@ def is_full_disk(error: BaseException) -> bool:
 
 def is_outage(error: BaseException) -> bool:
     """Whether S3 cannot be reached, or says that the fault is its own."""
-    from botocore import exceptions  # here, so that commands don't wait for it
+    from boto3.exceptions import RetriesExceededError  # here, so that commands don't wait for them
+    from botocore import exceptions
+    from s3transfer.exceptions import RetriesExceededError as TransferRetriesExceededError
 
     if isinstance(error, exceptions.ClientError):
         return error.response.get("ResponseMetadata", {}).get("HTTPStatusCode", 0) >= 500
-    return isinstance(error, exceptions.ConnectionError | exceptions.HTTPClientError)
+    broken_off = exceptions.IncompleteReadError | RetriesExceededError | TransferRetriesExceededError
+    return isinstance(error, exceptions.ConnectionError | exceptions.HTTPClientError | broken_off)
 
 
 def storage_refusal(error: BaseException) -> Refusal | None:
@@ -66,11 +63,15 @@ def store(recording_id: uuid.UUID, kind: str, content: File) -> str:
 
 def delete_files(recording_id: uuid.UUID) -> None:
     """The whole folder, and so also what a worker that was killed left in it."""
+    for name in [*stored_names(recording_id), _folder(recording_id)]:
+        default_storage.delete(name)
+
+
+def stored_names(recording_id: uuid.UUID, kinds: tuple[str, ...] = ("",)) -> list[str]:
     folder = _folder(recording_id)
     with suppress(FileNotFoundError):
-        for name in default_storage.listdir(folder)[1]:
-            default_storage.delete(f"{folder}/{name}")
-        default_storage.delete(folder)
+        return [f"{folder}/{name}" for name in default_storage.listdir(folder)[1] if name.endswith(kinds)]
+    return []
 
 
 def open_stream(name: str) -> IO[bytes]:

@@ -1,12 +1,13 @@
 """Files that arrive in pieces. They wait on the web server's disk, where a file's size is its progress."""
 
+import fcntl
 import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import Protocol
+from typing import IO, Protocol
 from uuid import UUID
 
 from django.conf import settings
@@ -14,6 +15,7 @@ from django.core.files import File
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 
+from diarize_web.recordings.disk import RESERVE_BYTES
 from diarize_web.recordings.models import Upload
 from diarize_web.recordings.names import tidy_name
 from diarize_web.recordings.storage import NO_SPACE, delete_files, refusing_a_full_disk
@@ -22,7 +24,6 @@ from diarize_web.teams.models import User
 
 LIFETIME = timedelta(days=1)  # after the last piece
 MAX_UNFINISHED = 1000  # for each user
-RESERVE_BYTES = 200 << 20  # left free for the database
 COPY_BYTES = 1 << 18
 
 
@@ -71,20 +72,24 @@ def received(upload: Upload) -> int:
     return _path(upload).stat().st_size
 
 
-def add_piece(upload: Upload, offset: int, piece: Readable, length: int) -> None:
-    """Whatever arrives before a connection drops is kept.
+def add_piece(upload: Upload, offset: int, piece: Readable, length: int | None) -> None:
+    """Whatever arrives before a connection drops is kept. `length` is None if the client does not say.
 
     No lock is needed: a stalled request and its retry write the same bytes to the same places.
     """
     if offset != received(upload):
         raise Conflict(f"The upload has reached byte {received(upload)}, not {offset}.")
-    if offset + length > upload.size:
-        raise TooLarge(f"The upload was announced as {upload.size} bytes.")
-    check_room(length)  # again, since other uploads have grown meanwhile
+    too_long = TooLarge(f"The upload was announced as {upload.size} bytes.")
+    if offset + (length or 0) > upload.size:
+        raise too_long
+    check_room(upload.size - offset if length is None else length)  # again, since other uploads have grown meanwhile
     Upload.objects.filter(id=upload.id).update(touched_at=timezone.now())
     with refusing_a_full_disk(), _path(upload).open("r+b") as file:
         file.seek(offset)
-        shutil.copyfileobj(piece, file, COPY_BYTES)
+        while data := piece.read(COPY_BYTES):
+            if file.tell() + len(data) > upload.size:
+                raise too_long
+            file.write(data)
 
 
 @contextmanager
@@ -94,22 +99,33 @@ def taking(user: User, upload_ids: Sequence[UUID], taken_despite: type[Refusal])
     `taken_despite` is the refusal that comes after they have been stored.
     """
     finished = [get_upload(user, upload_id) for upload_id in dict.fromkeys(upload_ids)]
-    for upload in finished:
+    with ExitStack() as stack:
+        files: list[File] = [FinishedUpload(stack.enter_context(_held(upload)), upload.name) for upload in finished]
+        try:
+            yield files
+        except taken_despite:
+            discard(*finished)
+            raise
+        discard(*finished)
+
+
+@contextmanager
+def _held(upload: Upload) -> Iterator[IO[bytes]]:
+    """Locked, so that two requests cannot each make a recording of it."""
+    with _path(upload).open("rb") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise Conflict(f"Another request is already making a recording of {upload.name}.") from error
         if received(upload) < upload.size:
             raise Conflict(f"Only {received(upload)} of the {upload.size} bytes of {upload.name} have arrived.")
-    try:
-        with ExitStack() as stack:
-            yield [FinishedUpload(stack.enter_context(_path(upload).open("rb")), upload.name) for upload in finished]
-    except taken_despite:
-        discard(*finished)
-        raise
-    discard(*finished)
+        yield file
 
 
 def discard(*uploads: Upload) -> None:
     for upload in uploads:
         _path(upload).unlink(missing_ok=True)
-        upload.delete()
+        Upload.objects.filter(id=upload.id).delete()
 
 
 def clear_abandoned() -> None:

@@ -92,7 +92,8 @@ def save_revision(
             is_outside = blind_pass and not parent and (base or _began_outside(blind_pass, started_from))
             kind = Kind.KEPT if base != line.head_id or is_outside else Kind.BLIND if blind_pass else Kind.EDIT
             revision = Revision(recording=recording, author=user, kind=kind, blind_pass=blind_pass, parent=parent)
-            revision.key, revision.position_ms, revision.note = key, position_ms, note
+            revision.key, revision.note = key, note
+            revision.position_ms = position_ms and min(position_ms, recording.duration_ms)
             if is_outside:  # from an editor that was opened before the pass was asked for
                 revision.origin = BEFORE_THE_PASS
             else:

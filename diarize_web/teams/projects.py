@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
+from diarize_web.races import delete_whole
 from diarize_web.refusals import Conflict, Invalid, NotFound
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Membership, Project, Role, User
@@ -35,7 +36,7 @@ def delete_project(user: User, project: Project) -> None:
     require_role(user, project, Role.OWNER)
     if project.personal_of_id is not None:
         raise Conflict("A personal project cannot be deleted. Delete its recordings instead.")
-    project.delete()
+    delete_whole(project)
 
 
 def members_of(project: Project) -> QuerySet[Membership]:

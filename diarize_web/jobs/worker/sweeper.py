@@ -15,6 +15,7 @@ from diarize_web.jobs.slice_folders import delete_unneeded_sound
 from diarize_web.jobs.worker.foreman import Foreman
 from diarize_web.jobs.worker.presence import Presence
 from diarize_web.recordings.deletion import finish_deletions
+from diarize_web.recordings.disk import erase_deleted_rows
 from diarize_web.recordings.uploads import clear_abandoned
 
 TIDY_SECONDS = 3600
@@ -28,6 +29,7 @@ def sweep_until_stopped(foreman: Foreman, presence: Presence) -> None:
         try:
             close_old_connections()
             sweep(presence)
+            erase_deleted_rows()
             if not foreman.is_busy and next_job(foreman.transcripts):  # the message for it may have been lost
                 wake_a_worker()
             if time.monotonic() >= tidy_at:

@@ -40,6 +40,7 @@ def test_it_says_what_is_wrong(visitor, administrator, monkeypatch, settings, tm
         assert words in page
 
 
+@pytest.mark.django_db(transaction=True)
 def test_health_needs_no_account_or_host_name_and_tells_of_the_workers(client, worker):
     assert client.get("/healthz", SERVER_NAME="any-name").json() == {"database": True, "worker": True}
     worker.forget(worker.name)
