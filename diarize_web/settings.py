@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "diarize_web.jobs",
     "diarize_web.runs",
     "diarize_web.review",
+    "diarize_web.transcripts",
     "diarize_web.operations",
     "diarize_web.pages",
     "django.contrib.auth",

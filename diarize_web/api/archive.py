@@ -11,19 +11,18 @@ from typing import Any
 
 from clustering.formats import Format
 from clustering.timeline import Diarization
-from clustering.transcripts import format_transcript
 from diarize_web.api.downloads import ExportOptions, labels_content, stem_for
 from diarize_web.api.recordings import RecordingOut, describe_recordings, in_full
 from diarize_web.jobs.models import State
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Conflict, Refusal
-from diarize_web.review import transcripts
 from diarize_web.review.export import review_record
 from diarize_web.review.labels import current_labels, find_labels
 from diarize_web.runs.configurations import IMPORTED, Configuration
 from diarize_web.runs.results import Results
 from diarize_web.runs.tables import results_csv
 from diarize_web.teams.models import Project, User
+from diarize_web.transcripts.reading import has_transcript, read
 
 Entry = tuple[str, bytes]
 
@@ -110,10 +109,11 @@ def _entries(
         yield labels("labels", current.diarization)
     if reference := recording.reference:
         yield labels("reference", reference.diarization)
-    if not options.anonymous and transcripts.has_transcript(recording):
-        speakers, _ = transcripts.labels_so_far(user, recording)
-        lines = transcripts.named_lines(transcripts.get_transcript(user, recording), speakers.diarization)
-        yield f"transcripts/{stem}.vtt", format_transcript(lines, "vtt")
+    if not options.anonymous and has_transcript(recording):
+        reading = read(user, recording)
+        part = "" if reading.transcript.is_complete else ".partial"
+        for extension in "vtt", "json":
+            yield f"transcripts/{stem}{part}.{extension}", reading.document(stem).write(extension)
 
     newer_runs: Counter[Configuration] = Counter()
     runs = {run["id"]: run for run in record["runs"]}

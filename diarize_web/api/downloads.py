@@ -44,7 +44,7 @@ def labels_content(
         options.shaped(diarization),
         known.extension,
         file_id=file_id or stem_for(recording, options.anonymous),
-        audio_name="" if options.anonymous else _audio_name(recording),
+        audio_name="" if options.anonymous else audio_name(recording),
         duration_ms=recording.duration_ms,
         about=about,
     )
@@ -65,7 +65,7 @@ def labels_download(
     return response
 
 
-def _audio_name(recording: Recording) -> str:
+def audio_name(recording: Recording) -> str:
     """What the user's own copy of the sound is called, whatever the recording has been renamed to."""
     originals = recording.originals.all()
     return originals[0].name if len(originals) == 1 else ""

@@ -20,6 +20,7 @@ from diarize_web.api import (
     reviews,
     revisions,
     runs,
+    transcriptions,
     transcripts,
     uploads,
 )
@@ -42,6 +43,7 @@ ROUTERS = [
     comments.router,
     people.router,
     transcripts.router,
+    transcriptions.router,
 ]
 
 

@@ -21,13 +21,13 @@ from diarize_web.recordings.intake import duplicate_of
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Conflict, NotFound
 from diarize_web.review.labels import current_labels, revision_lanes
-from diarize_web.review.transcripts import has_transcript
 from diarize_web.runs.access import get_run
 from diarize_web.runs.configurations import IMPORTED
 from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import rank
 from diarize_web.teams.access import has_role
 from diarize_web.teams.models import Role, User
+from diarize_web.transcripts.reading import has_transcript
 
 
 def recording_page(request: PageRequest, recording_id: UUID) -> HttpResponse:

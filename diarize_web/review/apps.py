@@ -5,4 +5,4 @@ class ReviewConfig(AppConfig):
     name = "diarize_web.review"
 
     def ready(self) -> None:
-        from diarize_web.review import blind, transcripts, voices  # noqa: F401 (connects their signals)
+        from diarize_web.review import blind, voices  # noqa: F401 (connects their signals)

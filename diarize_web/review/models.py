@@ -249,14 +249,3 @@ class VoiceJob(Job):
     """Taking the voice prints of a recording's speakers."""
 
     work = "diarize_web.review.voices.take_prints"
-
-
-class Transcript(models.Model):
-    """A transcriber's captions. It holds no names: those come from the labels whenever it is read."""
-
-    recording = models.OneToOneField(Recording, models.CASCADE, primary_key=True, related_name="transcript")
-    name = models.CharField(max_length=255)
-    lines = models.JSONField(help_text="Each as [start_ms, end_ms, words].")
-
-    def __str__(self) -> str:
-        return self.name

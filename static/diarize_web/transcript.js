@@ -39,7 +39,7 @@ async function load() {
   const speakers = readLanes().find((lane) => lane.id === transcript.labels)?.speakers ?? [];
   const slots = new Map(speakers.map(({ name, slot }) => [name, slot]));
   const flagged = transcript.lines.filter((line) => line.others.length).length;
-  source.textContent = speakers.length ? `Names from ${transcript.labels_title}.` : "There are no speakers to name yet.";
+  source.textContent = speakers.length ? "" : "There are no speakers to name yet.";
   nextFlagged.textContent = `Next line with two speakers (${flagged} in all)`;
   nextFlagged.hidden = !flagged;
   panel.querySelector(".menu").hidden = !transcript.settled;

@@ -18,9 +18,12 @@ from diarize_web.recordings.uploads import begin_upload
 from diarize_web.review.blind import ask_blind_pass
 from diarize_web.review.comments import add_comment
 from diarize_web.review.revisions import save_revision
-from diarize_web.review.transcripts import set_transcript
 from diarize_web.teams.invitations import invite
 from diarize_web.teams.tokens import create_token
+from diarize_web.transcripts.corrections import respelt, save_correction
+from diarize_web.transcripts.files import set_transcript
+from diarize_web.transcripts.storage import rows_of
+from diarize_web.transcripts.transcribing import Hints, transcribe
 from tests.fixtures.jobs import DUET_RTTM
 
 JSON = "application/json"
@@ -79,6 +82,8 @@ def walk(project, owner, make_member, upload, run_jobs):
     run_jobs()
     recording.refresh_from_db()
     set_transcript(owner, recording, ContentFile(CAPTIONS, "captions.vtt"))
+    correction = save_correction(owner, recording, [respelt(rows_of(recording.transcript), f"{SECRET} words")])
+    transcribe(owner, recording, Hints(terms=(SECRET,)))
     revision = save_revision(owner, recording, recording.reference.diarization, None)
     colleague, second = make_member("colleague", "reviewer"), make_member("second", "reviewer")
     parameters = {
@@ -87,6 +92,7 @@ def walk(project, owner, make_member, upload, run_jobs):
         "reference_id": recording.reference.id,
         "run_id": recording.runs.get().id,
         "revision_id": revision.id,
+        "correction_id": correction.id,
         "comment_id": add_comment(owner, recording, SECRET, 0).id,
         "pass_id": ask_blind_pass(owner, recording, second).id,
         "person_id": project.people.create(name=SECRET).id,
@@ -115,6 +121,8 @@ def walk(project, owner, make_member, upload, run_jobs):
         },
         **{"recording": recording.id, "recordings": [str(recording.id)], "resolved": True, "remembers_voices": True},
         "active": True,
+        "language": "en",
+        "changes": [{"before": [], "after": [[0, 1, "Word", None, False, [0, 1, "", "given"]]]}],
     }
 
     def request(client, method, route):

@@ -10,9 +10,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from clustering.formats import WRITABLE
 from diarize_web.review.blind import ask_blind_pass
-from diarize_web.review.transcripts import set_transcript
 from diarize_web.runs.imports import import_run
 from diarize_web.runs.models import Run
+from diarize_web.transcripts.files import set_transcript
 from tests.fixtures.jobs import DUET_RTTM
 
 CAPTIONS = b"WEBVTT\n\n00:01.000 --> 00:02.000\nHello, Zelda.\n"

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 
 import pytest
 from allauth.socialaccount.models import SocialAccount
+from diarize_web.review.transcripts import set_transcript
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
@@ -20,7 +21,6 @@ from diarize_web.review.blind import ask_blind_pass
 from diarize_web.review.comments import add_comment
 from diarize_web.review.models import Decision, VoiceJob
 from diarize_web.review.revisions import save_revision
-from diarize_web.review.transcripts import set_transcript
 from diarize_web.teams.invitations import invite
 from diarize_web.teams.models import User
 from diarize_web.teams.tokens import create_token

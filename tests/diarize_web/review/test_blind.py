@@ -9,9 +9,10 @@ from django.urls import URLResolver, get_resolver
 
 from diarize_web.recordings.deletion import delete_audio
 from diarize_web.recordings.references import add_reference
-from diarize_web.review.models import BlindPass, Person, Transcript
+from diarize_web.review.models import BlindPass, Person
 from tests.fixtures.pages import rttm
 from tests.fixtures.review import add_run, spoken
+from tests.fixtures.words import add_file, retype, whisper_json, words_in
 
 SECRET = "zelda"  # in all that the first reviewer made
 SECRET_TIME = "41.237"
@@ -28,10 +29,16 @@ def first_pass(ann, labelled, project):
     ann.post("{}/comments", text="Zelda mumbles", start=1)
     ann.post("{}/review/approve", revision=revision, note="Zelda is right")
     imported = add_run(labelled, "imported", "Zelda 1 3", name="Zelda's copy")
-    Transcript.objects.create(recording=labelled, name="captions.vtt", lines=[[1000, 3000, "Hello"]])
+    add_file(ann, whisper_json("Zelda 1 3 Hello"))
+    correction = retype(ann, words_in(ann, 0), "Hello Zelda").json()
     voice = {"turns": [[1000, 3000, ""]], "vector": np.ones(4, "float32").tobytes()}
     labelled.voice_prints.create(speaker="Zelda", person=Person.objects.get(name="Zelda"), **voice)
-    return {"revision_id": revision, "run_id": imported.id, "comment_id": labelled.comments.get().id}
+    return {
+        "revision_id": revision,
+        "run_id": imported.id,
+        "comment_id": labelled.comments.get().id,
+        "correction_id": correction["id"],
+    }
 
 
 def routes(patterns, prefix="/"):
