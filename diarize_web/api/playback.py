@@ -39,9 +39,9 @@ def get_audio(request: ApiRequest, recording_id: UUID) -> HttpResponseBase:
 
 
 @router.delete("/recordings/{uuid:recording_id}/audio", url_name="audio", response={204: None})
-def delete_audio(request: ApiRequest, recording_id: UUID) -> Status:
-    """Keep only the labels."""
-    deletion.delete_audio(request.user, get_recording(request.user, recording_id))
+def delete_audio(request: ApiRequest, recording_id: UUID, keep_transcript: bool = False) -> Status:
+    """Keep only the labels and, if asked, the transcript."""
+    deletion.delete_audio(request.user, get_recording(request.user, recording_id), keep_transcript)
     return Status(204, None)
 
 

@@ -16,7 +16,7 @@ from diarize_web.refusals import Forbidden
 from diarize_web.teams.access import has_role, role_to_remove
 from diarize_web.teams.models import User
 
-audio_deleted = Signal()  # with `recording`, for whatever else was taken from its sound
+audio_deleted = Signal()  # with `recording` and `keep_transcript`, for whatever else was taken from its sound
 
 
 def may_delete(user: User, recording: Recording) -> bool:
@@ -29,7 +29,7 @@ def delete_recording(user: User, recording: Recording) -> None:
 
 
 @transaction.atomic
-def delete_audio(user: User, recording: Recording) -> None:
+def delete_audio(user: User, recording: Recording, keep_transcript: bool = False) -> None:
     """Keep the labels, and nothing that can be listened to."""
     _require_may_delete(user, recording)
     recording.originals.all().delete()
@@ -37,7 +37,7 @@ def delete_audio(user: User, recording: Recording) -> None:
     recording.playback = recording.peaks = ""
     recording.audio_deleted_at = recording.audio_deleted_at or timezone.now()
     recording.save(update_fields=["playback", "peaks", "audio_deleted_at"])
-    audio_deleted.send(Recording, recording=recording)
+    audio_deleted.send(Recording, recording=recording, keep_transcript=keep_transcript)
     _delete_files_on_commit(recording)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
-from clustering.methods.registry import METHODS
+from clustering.methods.registry import DEFAULT_METHOD
 from diarize_web.jobs.models import UNFINISHED, Job, State
 from diarize_web.recordings.models import Recording
 from diarize_web.runs.models import Run
@@ -100,6 +100,6 @@ class Transcription(Job):
         """It begins once the labels are as good as they will be."""
         runs = Run.objects.filter(recording=OuterRef("recording"))
         under_way = runs.filter(state__in=UNFINISHED)
-        best = {"method": next(iter(METHODS))}
+        best = {"method": DEFAULT_METHOD}
         has_best = Exists(runs.filter(state=State.FINISHED, **best)) & ~Exists(under_way.filter(**best))
         return super().ready(queued).filter(Q(turns__isnull=False) | ~Exists(under_way) | has_best)

@@ -65,7 +65,7 @@ def body_fields(media_type):
     for path, operations in schema["paths"].items():
         for method, operation in operations.items():
             if body := operation.get("requestBody", {}).get("content", {}).get(media_type):
-                model = body["schema"]
+                model = body["schema"].get("allOf", [body["schema"]])[0]  # a body that may be left out is wrapped
                 if "$ref" in model:
                     model = schema["components"]["schemas"][model["$ref"].split("/")[-1]]
                 name = f"{method.upper()} {re.sub('{.*?}', '*', path[1:])}"

@@ -8,7 +8,6 @@ from zipfile import ZipFile
 
 import pytest
 from allauth.socialaccount.models import SocialAccount
-from diarize_web.review.transcripts import set_transcript
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
@@ -24,6 +23,7 @@ from diarize_web.review.revisions import save_revision
 from diarize_web.teams.invitations import invite
 from diarize_web.teams.models import User
 from diarize_web.teams.tokens import create_token
+from diarize_web.transcripts.files import set_transcript
 from tests.fixtures.jobs import DUET_RTTM
 from tests.harness.installation import Client, Installation
 

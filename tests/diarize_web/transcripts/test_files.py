@@ -54,7 +54,7 @@ def test_who_may_read_and_change_it(ann, caller, viewer, stranger):
     assert ann.send("get", "{}/transcript").status_code == 404
 
 
-@pytest.mark.parametrize(("query", "status"), [("", 404)])
+@pytest.mark.parametrize(("query", "status"), [("", 404), ("?keep_transcript=true", 200)])
 def test_the_words_go_with_the_audio_unless_they_are_kept(ann, caller, owner, query, status):
     add_file(ann, CAPTIONS)
     assert caller(owner).send("delete", "{}/audio" + query).status_code == 204
