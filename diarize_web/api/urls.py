@@ -20,6 +20,7 @@ from diarize_web.api import (
     reviews,
     revisions,
     runs,
+    search,
     transcriptions,
     transcripts,
     uploads,
@@ -43,6 +44,7 @@ ROUTERS = [
     comments.router,
     people.router,
     transcripts.router,
+    search.router,
     transcriptions.router,
 ]
 

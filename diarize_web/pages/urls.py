@@ -12,6 +12,7 @@ from diarize_web.pages import (
     recording_settings,
     results,
     runs,
+    search,
     status,
     tokens,
     upload,
@@ -24,6 +25,7 @@ urlpatterns = [
     path("", projects.home, name="home"),
     path("help/", manual.manual, name="manual"),
     path("help/<slug:chapter>/", manual.manual, name="manual"),
+    path("search/", search.search_page, name="search"),
     # Accounts
     path("join/<key>/", join.invitation, name="invitation"),
     path("reset/<key>/", join.password_reset, name="password-reset"),

@@ -50,6 +50,19 @@ class Minute(models.Model):
         return f"Minute {self.number}"
 
 
+class SearchIndex(models.Model):
+    """A copy of the sentences under their speakers, which can be made again at any time."""
+
+    transcript = models.OneToOneField(Transcript, models.CASCADE, primary_key=True, related_name="index")
+    stamp = models.UUIDField(default=uuid.uuid4, help_text="New after every change to the words or their speakers.")
+    is_filled = models.BooleanField(default=False)
+    lines = models.TextField(blank=True, help_text="A speaker, a tab and a sentence on each, as they are searched.")
+    sentences = models.JSONField(default=list, help_text="The same, as they are shown.")
+
+    def __str__(self) -> str:
+        return f"Search index of {self.pk}"
+
+
 class Kind(models.TextChoices):
     EDIT = "edit"
     KEPT = "kept"  # it clashed with another change, and was not made

@@ -11,6 +11,7 @@ from django.db.models.functions import Now
 from diarize_web.jobs.leases import HEARTBEAT, LEASE
 from diarize_web.jobs.models import Worker
 from diarize_web.jobs.queue import next_job, take_back, wake_a_worker
+from diarize_web.jobs.signals import swept
 from diarize_web.jobs.slice_folders import delete_unneeded_sound
 from diarize_web.jobs.worker.foreman import Foreman
 from diarize_web.jobs.worker.presence import Presence
@@ -32,6 +33,7 @@ def sweep_until_stopped(foreman: Foreman, presence: Presence) -> None:
             erase_deleted_rows()
             if not foreman.is_busy and next_job(foreman.transcripts):  # the message for it may have been lost
                 wake_a_worker()
+            swept.send(Presence)
             if time.monotonic() >= tidy_at:
                 tidy_at += TIDY_SECONDS
                 _tidy()

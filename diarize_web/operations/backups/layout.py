@@ -7,16 +7,18 @@ from django.db.models import FileField, Model
 
 from diarize_web.jobs.models import Worker
 from diarize_web.recordings.models import Upload
+from diarize_web.transcripts.models import SearchIndex
 
 MANIFEST = "diarize-web.json"
 ROWS = "database.jsonl"  # a Django fixture
 FILES = "files/"
+LEFT_OUT = (Upload, Worker, SearchIndex)  # they mean nothing on another machine, or are made again there
 
 
 def kept_models() -> list[type[Model]]:
-    """Ours and the identities at an OIDC provider, but not what means nothing on another machine."""
+    """Ours and the identities at an OIDC provider."""
     ours = [model for model in apps.get_models() if model.__module__.startswith("diarize_web.")]
-    return [model for model in ours if model not in (Upload, Worker)] + [apps.get_model("socialaccount.SocialAccount")]
+    return [model for model in ours if model not in LEFT_OUT] + [apps.get_model("socialaccount.SocialAccount")]
 
 
 def named_files() -> set[str]:
