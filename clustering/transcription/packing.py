@@ -1,5 +1,6 @@
 """Packing clips into Whisper's 30 s windows, so that it spends no time on silence."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -26,6 +27,15 @@ class Window:
         for clip, start in zip(self.clips, self.starts, strict=True):
             sound[start : start + len(clip.sound)] = clip.sound * (LEVEL / (clip.sound.std() + 1e-12))
         return sound
+
+    def clip_at(self, sample: int) -> int:
+        """The index of the nearest clip."""
+        return bisect_right(self.starts, sample + GAP // 2) - 1
+
+    def time_ms(self, index: int, sample: int) -> int:
+        """In the recording, and inside that clip."""
+        clip = self.clips[index]
+        return min(clip.start_ms + max(sample - self.starts[index], 0) * 1000 // RATE, clip.end_ms)
 
 
 def pack(clips: Iterable[Clip]) -> Iterator[Window]:

@@ -77,7 +77,7 @@ def transcribe_slice(
         clips = cut_clips(excerpt, near, (start - origin, end - origin)) if near.turns else []
         separated = time.perf_counter()
         report(SEPARATION_SHARE)
-        heard = recogniser.words(clips, lambda done: report(SEPARATION_SHARE + (1 - SEPARATION_SHARE) * done))
+        heard = recogniser.recognise(clips, lambda done: report(SEPARATION_SHARE + (1 - SEPARATION_SHARE) * done))
     words = [
         replace(
             word,
@@ -85,7 +85,8 @@ def transcribe_slice(
             end_ms=word.end_ms + origin,
             speaker=_speaker(word, clip.speakers, near),
         )
-        for clip, word in heard
+        for clip, said in sorted(heard, key=lambda pair: pair[0].start_ms)
+        for word in said
     ]
     report(1.0)
     stages = {

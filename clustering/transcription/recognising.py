@@ -1,8 +1,7 @@
 """From clips to their words."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -12,72 +11,74 @@ from clustering.transcription.clips import Clip
 from clustering.transcription.languages import LANGUAGES
 from clustering.transcription.packing import Window, pack
 from clustering.transcription.separation.voices import PER_MS
-from clustering.transcription.whisper.network import FRAME, Memory, Whisper
-from clustering.transcription.whisper.search import Hypothesis, first_impressions, search
-from clustering.transcription.whisper.timing import token_starts
+from clustering.transcription.whisper.network import Memory, Whisper
+from clustering.transcription.whisper.search import first_impressions, search
+from clustering.transcription.whisper.timing import timed_words
 from clustering.transcription.words import Word
 
 BATCH = 8  # windows that one thread decodes together
 MOST_TERM_TOKENS = 200
+ENCODING_SHARE = 0.7  # of the progress
+STYLE = ""
+AGAIN = 0
+AGAIN_LEAST = 0.4
 
-Heard = list[tuple[Clip, Word]]
+Heard = list[tuple[Clip, list[Word]]]
 
 
-@dataclass
 class Recogniser:
     """Without a `language`, it takes that of the first speech that it hears."""
 
-    whisper: Whisper
-    language: str | None
-    terms: Sequence[str]
+    def __init__(self, whisper: Whisper, language: str | None, terms: Sequence[str]) -> None:
+        if language and language not in whisper.vocabulary.languages:
+            raise OptionError(f"This model does not know {LANGUAGES[language]}.")
+        self.language = language
+        self._whisper = whisper
+        self._context = whisper.vocabulary.encode(f" {', '.join(terms)}." if terms else STYLE)[:MOST_TERM_TOKENS]
 
-    def __post_init__(self) -> None:
-        if self.language and self.language not in self.whisper.vocabulary.languages:
-            raise OptionError(f"This model does not know {LANGUAGES[self.language]}.")
-        self._context = self.whisper.vocabulary.encode(f" {', '.join(self.terms)}.") if self.terms else []
+    def recognise(self, clips: Sequence[Clip], progress: Callable[[float], None]) -> Heard:
+        heard = self._once(clips, progress)
+        if AGAIN:
+            gaps = [gap for clip, words in heard for gap in _gaps(clip, words)]
+            more = self._once(gaps, lambda done: None)
+            heard += [(c, w) for c, w in more if w and np.mean([x.confidence for x in w]) > AGAIN_LEAST]
+        return heard
 
-    def words(self, clips: Sequence[Clip], progress: Callable[[float], None]) -> Heard:
-        windows = list(pack(clips))
-        memories = []
-        for memory in parallel_map(lambda window: self.whisper.encode(window.sound()), windows):
-            memories.append(memory)
-            progress(0.7 * len(memories) / len(windows))
-        if not windows:
+    def _once(self, clips: Sequence[Clip], progress: Callable[[float], None]) -> Heard:
+        if not (windows := list(pack(clips))):
             return []
+        memories = []
+        for memory in parallel_map(lambda window: self._whisper.encode(window.sound()), windows):
+            memories.append(memory)
+            progress(ENCODING_SHARE * len(memories) / len(windows))
         self.language = self.language or self._likeliest_language(memories)
-        prompt = self.whisper.vocabulary.prompt(self.language, self._context[:MOST_TERM_TOKENS])
+        prompt = self._whisper.vocabulary.prompt(self.language, self._context)
         count = min(len(windows), max(thread_count(), -(-len(windows) // BATCH)))
-        batches = parallel_map(lambda first: search(self.whisper, memories[first::count], prompt), range(count))
-        found = {
-            index: each
-            for first, batch in enumerate(batches)
-            for index, each in zip(range(first, len(windows), count), batch, strict=True)
-        }
-        return [
-            pair for index, window in enumerate(windows) for pair in self._placed(window, memories[index], found[index])
-        ]
+        batches = parallel_map(lambda first: self._decode(windows[first::count], memories[first::count], prompt), range(count))
+        return list(chain.from_iterable(batches))
 
     def _likeliest_language(self, memories: Sequence[Memory]) -> str:
-        votes = np.array([memory.frames for memory in memories]) @ first_impressions(self.whisper, memories)
-        languages = self.whisper.vocabulary.languages
+        votes = np.array([memory.voiced.sum() for memory in memories]) @ first_impressions(self._whisper, memories)
+        languages = self._whisper.vocabulary.languages
         return max(languages, key=lambda code: votes[languages[code]])
 
-    def _placed(self, window: Window, memory: Memory, found: Hypothesis) -> Iterator[tuple[Clip, Word]]:
-        vocabulary = self.whisper.vocabulary
-        focus = np.array(found.focus)[:, : memory.frames]
-        edges = token_starts(focus) * FRAME
-        for first, end in vocabulary.word_spans(found.tokens[:-1]):
-            text = vocabulary.decode(found.tokens[first:end])
-            if not any(map(str.isalnum, text)):
-                continue
-            start, stop = int(edges[first]), int(edges[end])
-            peak = (
-                start + FRAME * int(focus[first, start // FRAME : stop // FRAME + 1].argmax())
-                if start < stop
-                else start
-            )
-            index = max(bisect_right(window.starts, peak + 2000) - 1, 0)
-            clip, origin = window.clips[index], window.starts[index]
-            times = [clip.start_ms + min(max(at - origin, 0), len(clip.sound)) // PER_MS for at in (start, stop)]
-            confidence = round(float(np.exp(found.chances[first])), 3)
-            yield clip, Word(*times, text.strip(), None, confidence, attached=first > 0 and not text.startswith(" "))
+    def _decode(self, windows: Sequence[Window], memories: Sequence[Memory], prompt: Sequence[int]) -> Heard:
+        heard: Heard = []
+        for window, memory, found in zip(windows, memories, search(self._whisper, memories, prompt), strict=True):
+            words: list[list[Word]] = [[] for _ in window.clips]
+            for word in timed_words(self._whisper.vocabulary, memory, found):
+                index = window.clip_at(word.peak)
+                start, end = (window.time_ms(index, sample) for sample in (word.start, word.end))
+                attached = not word.text.startswith(" ")
+                words[index].append(Word(start, end, word.text.strip(), None, round(word.confidence, 3), attached))
+            heard += zip(window.clips, words, strict=True)
+        return heard
+
+
+def _gaps(clip: Clip, words: Sequence[Word]) -> Iterator[Clip]:
+    starts, ends = [clip.start_ms, *(w.end_ms for w in words)], [*(w.start_ms for w in words), clip.end_ms]
+    for start, end in zip(starts, ends, strict=True):
+        if end - start > AGAIN or not words:
+            gap = clip.part((start - clip.start_ms) * PER_MS, (end - clip.start_ms) * PER_MS)
+            if gap.sound.std() > 0.3 * clip.sound.std():
+                yield gap

@@ -4,23 +4,22 @@ import numpy as np
 
 from clustering.transcription.separation.dereverberation import loaded
 
-MASK_FLOOR = 0.2
-MASKED_UP_TO = 2
-LOADING = 1e-3
+MASK_FLOOR = 0.15
+MASKED_UP_TO = 2  # microphones. More than that make a beam narrow enough by itself.
 
 
-def beamform(spectra: np.ndarray, mask: np.ndarray, rivals: np.ndarray) -> np.ndarray:
-    """From [bin, microphone, frame] and the speaker's [bin, frame] mask, to their [bin, frame] spectrum."""
+def beamform(spectra: np.ndarray, mask: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """From [bin, microphone, frame], and the speaker's and the noise's [bin, frame] masks, to [bin, frame].
+
+    The voice is as the microphone that hears it best would have it, which is the speaker's own if they wear one.
+    """
     transposed = spectra.conj().mT
     own = (spectra * mask[:, None]) @ transposed
-    rest = spectra @ transposed - own
-    ratio = np.linalg.solve(loaded(rest + 1e-4 * own, LOADING), own)
+    rest = (spectra * (1 - mask[:, None])) @ transposed
+    ratio = np.linalg.solve(loaded(rest + 1e-4 * own, 1e-3), own)
     beams = ratio / (np.trace(ratio, axis1=1, axis2=2).real[:, None, None] + 1e-10)  # a column for each microphone
     kept, leaked = ((beams.conj() * (covariance @ beams)).real.sum(axis=(0, 1)) for covariance in (own, rest))
     voice = (beams[:, None, :, np.argmax(kept / (leaked + 1e-20))].conj() @ spectra)[:, 0]
     if spectra.shape[1] > MASKED_UP_TO:
         return voice
-    return voice * np.maximum(1 - rivals if RIVALS else mask, MASK_FLOOR)
-
-
-RIVALS = 0
+    return voice * np.maximum(mask + noise, MASK_FLOOR)  # Whisper minds noise less than the holes that masking leaves

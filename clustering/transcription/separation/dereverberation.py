@@ -6,6 +6,7 @@ DELAY = 2  # frames, so that the direct sound and its first reflections stay
 MOST_TAPS = 12
 MOST_TERMS = 48  # taps times microphones, by which the work grows as a square
 ROUNDS = 2
+STRIDE = 3  # frames overlap so much that every third tells nearly as much as all
 
 
 def dereverberate(spectra: np.ndarray) -> np.ndarray:
@@ -14,17 +15,18 @@ def dereverberate(spectra: np.ndarray) -> np.ndarray:
     taps = min(MOST_TAPS, MOST_TERMS // microphones)
     padded = np.pad(spectra, ((0, 0), (0, 0), (DELAY + taps - 1, 0)))
     past = np.concatenate([padded[..., tap : tap + frames] for tap in range(taps)], axis=1)
-    dry = spectra
+    before, now = (np.ascontiguousarray(each[..., ::STRIDE]) for each in (past, spectra))
+    conjugate, dry = before.conj(), now
     for _ in range(ROUNDS):
         power = (np.abs(dry) ** 2).mean(axis=1, keepdims=True)
-        weighted = past.conj() * (1 / (power + 1e-4 * power.mean(axis=2, keepdims=True) + 1e-20))
-        filters = np.linalg.solve(loaded(weighted @ past.mT, 1e-4), weighted @ spectra.mT)
-        dry = spectra - filters.mT @ past
-    return dry
+        weighted = conjugate * (1 / (power + 1e-4 * power.mean(axis=2, keepdims=True) + 1e-20))
+        filters = np.linalg.solve(loaded(weighted @ before.mT, 1e-4), weighted @ now.mT).mT
+        dry = now - filters @ before
+    return spectra - filters @ past
 
 
 def loaded(covariances: np.ndarray, share: float) -> np.ndarray:
     """With a share of the diagonal's mean added to it, so that each can be inverted."""
     size = covariances.shape[-1]
     mean = np.trace(covariances, axis1=-2, axis2=-1).real[..., None, None] / size
-    return covariances + (share * mean + 1e-15) * np.eye(size, dtype=np.float32)
+    return covariances + (share * mean + 1e-12) * np.eye(size, dtype=np.float32)

@@ -1,11 +1,12 @@
 """Whose each bin is: complex angular central Gaussians, guided by the labels (Boeddeker and others, 2018)."""
 
 import numpy as np
+from scipy import ndimage
 
 from clustering.transcription.separation.dereverberation import loaded
 
 ROUNDS = 6
-FREE = 0.0
+NEIGHBOURS = (15, 1, 3)  # bins, sources, frames
 
 
 def fit_masks(spectra: np.ndarray, allowed: np.ndarray) -> np.ndarray:
@@ -17,17 +18,21 @@ def fit_masks(spectra: np.ndarray, allowed: np.ndarray) -> np.ndarray:
     products = _outer_products(spectra)
     masks = np.broadcast_to(allowed / allowed.sum(axis=0), (len(spectra), *allowed.shape))
     weights = masks
-    for r in range(ROUNDS):
+    for _ in range(ROUNDS):
         shapes = loaded(_hermitian(weights @ products.mT, size).astype(np.complex128), 1e-4)
         shapes /= np.linalg.det(shapes).real[..., None, None] ** (1 / size)
         closeness = 1 / np.maximum(_real(np.linalg.inv(shapes)).astype(np.float32) @ products, np.float32(1e-3))
         priors = masks.sum(axis=2, keepdims=True) / allowed.sum(axis=1, keepdims=True)
-        if r == ROUNDS - 1 and FREE:
-            allowed = np.maximum(allowed, FREE)
-        masks = closeness**size * allowed * priors + np.float32(1e-30)
+        masks = closeness**size * allowed * np.maximum(priors, 1e-4)
         masks /= masks.sum(axis=1, keepdims=True)
         weights = masks * closeness
     return masks
+
+
+def sharpened(masks: np.ndarray) -> np.ndarray:
+    """Each frequency is fitted alone, but a voice fills patches: the neighbours' shares are each bin's prior."""
+    masks = masks * np.maximum(ndimage.uniform_filter(masks, NEIGHBOURS), 1e-6)
+    return masks / masks.sum(axis=1, keepdims=True)
 
 
 def _outer_products(spectra: np.ndarray) -> np.ndarray:

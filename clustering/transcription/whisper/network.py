@@ -15,6 +15,7 @@ from clustering.transcription.whisper.spectrogram import HOP, spectrogram
 from clustering.transcription.whisper.vocabulary import Vocabulary
 
 FRAME = 2 * HOP  # samples to one of the encoder's frames
+QUIETEST = 0.03  # the power of a frame of speech, against the window's mean
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ class Memory:
     """What the encoder made of a window: for each of the decoder's layers, bytes, their steps and their means."""
 
     layers: list[tuple[np.ndarray, np.ndarray, np.ndarray]]
-    frames: int  # that hold sound
+    voiced: np.ndarray  # for each frame up to the end of the sound, whether it is loud enough to be speech
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class Whisper:
     def encode(self, sound: np.ndarray) -> Memory:
         outputs = self._encoder.run(None, {"spectrogram": spectrogram(sound, self.bands)})
         layers = [(outputs[at], outputs[at + 1].ravel(), outputs[at + 2].ravel()) for at in range(0, len(outputs), 3)]
-        return Memory(layers, -(-len(sound) // FRAME))
+        power = (np.pad(sound, (0, -len(sound) % FRAME)).reshape(-1, FRAME) ** 2).mean(axis=1)
+        return Memory(layers, power > QUIETEST * power.mean())
 
 
 class Decoder:

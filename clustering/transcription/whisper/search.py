@@ -1,16 +1,19 @@
 """Beam search over several windows at once, which share each reading of the decoder's weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from clustering.transcription.whisper.network import Decoder, Memory, Row, Whisper
 
-BEAM = 4
-MARGIN = 2.0  # a hypothesis whose log probability is further than this behind the best is dropped
-REWARD = 0.5  # for each token. Without it, skipping to the end is the likeliest thing to say.
+BEAM = 3
+MARGIN = 2.0  # a hypothesis whose score is further than this behind the best is dropped
+REWARD = 0.5  # for each token, or saying less would always be likelier
+STRIDE = 35  # voiced frames that may lie between two tokens
+SKIP_COST = 0.06  # for each voiced frame beyond that
 MOST_TOKENS = 224
+SPREAD = np.ones(9, np.float32)
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Hypothesis:
     tokens: tuple[int, ...] = ()
     chances: tuple[float, ...] = ()
     focus: tuple[np.ndarray, ...] = ()
+    reached: int = 0  # the furthest frame that it has listened to
     score: float = 0.0
 
 
@@ -47,40 +51,50 @@ def search(whisper: Whisper, memories: Sequence[Memory], prompt: Sequence[int]) 
     for step in range(most):
         rows = []
         for memory, beam, done in zip(memories, beams, ended, strict=True):
-            longer = [each for parent in beam for each in _continuations(whisper, parent, *next(answers))]
+            longer = [each for parent in beam for each in _continuations(whisper, memory, parent, *next(answers))]
             longer = sorted(longer, key=lambda each: -each.score)[:BEAM]
             least = max(each.score for each in longer + done) - MARGIN
             beam.clear()
             for each in longer:
                 if each.tokens[-1] == end or step == most - 1:
                     done.append(each)
-                elif each.score >= least:
-                    slot = decoder.used + len(rows)
+                elif each.score >= least and not any(each.tokens[-3:] == kept.tokens[-3:] for kept in beam):
+                    beam.append(replace(each, history=(*each.history, decoder.used + len(rows))))
                     rows.append(Row(memory, each.tokens[-1], each.history))
-                    beam.append(Hypothesis((*each.history, slot), each.tokens, each.chances, each.focus, each.score))
         if not rows:
             break
         answers = zip(*decoder.feed(rows), strict=True)
     return [max(done, key=lambda each: each.score) for done in ended]
 
 
-def _continuations(whisper: Whisper, parent: Hypothesis, chances: np.ndarray, focus: np.ndarray) -> list[Hypothesis]:
+def _continuations(
+    whisper: Whisper, memory: Memory, parent: Hypothesis, chances: np.ndarray, focus: np.ndarray
+) -> list[Hypothesis]:
+    """Whisper likes to skip a phrase, or to stop early. Passing over sound therefore has a cost."""
+
+    def skipping(to: int) -> float:
+        return SKIP_COST * max(int(np.count_nonzero(memory.voiced[parent.reached : to])) - STRIDE, 0)
+
     vocabulary = whisper.vocabulary
-    chances = chances[: vocabulary.end + 1]
-    chances[vocabulary.unspoken] = -np.inf
-    chances[_looping(parent.tokens)] = -np.inf
-    likely = np.flatnonzero(chances >= chances.max() - MARGIN)
+    heard = np.convolve(focus[: len(memory.voiced)] * memory.voiced, SPREAD, "same")
+    reached = max(parent.reached, int(heard.argmax())) if heard.max() > SURE else parent.reached
+    gains = chances[: vocabulary.end + 1] + (REWARD - skipping(reached))
+    gains[vocabulary.unspoken] = gains[_looping(parent.tokens)] = -np.inf
+    gains[vocabulary.end] = chances[vocabulary.end] - skipping(len(memory.voiced))
+    likely = np.flatnonzero(gains >= gains.max() - MARGIN)
     return [
         Hypothesis(
             parent.history,
             (*parent.tokens, token),
-            (*parent.chances, chance := float(chances[token])),
+            (*parent.chances, float(chances[token])),
             (*parent.focus, focus),
-            parent.score + chance + REWARD,
+            reached,
+            parent.score + float(gains[token]),
         )
-        for token in likely[np.argsort(-chances[likely])[:BEAM]].tolist()
+        for token in likely[np.argsort(-gains[likely])[:BEAM]].tolist()
     ]
 
+SURE = 0.12
 
 def _looping(tokens: tuple[int, ...]) -> list[int]:
     """The tokens that would begin a phrase once more, after more repeats than people make."""

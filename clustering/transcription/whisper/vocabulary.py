@@ -50,6 +50,10 @@ class Vocabulary:
     def decode(self, tokens: Iterable[int]) -> str:
         return b"".join(self._pieces[token] for token in tokens).decode(errors="ignore")
 
+    def is_punctuation(self, token: int) -> bool:
+        """A part of a character is not."""
+        return not any(each.isalnum() or each == "\ufffd" for each in self._pieces[token].decode(errors="replace"))
+
     def word_spans(self, tokens: Sequence[int]) -> list[tuple[int, int]]:
         """Each word's first token, and the one after its last. In scripts without spaces, a token is a word."""
         starts: list[int] = []
