@@ -54,7 +54,9 @@ class Recogniser:
         self.language = self.language or self._likeliest_language(memories)
         prompt = self._whisper.vocabulary.prompt(self.language, self._context)
         count = min(len(windows), max(thread_count(), -(-len(windows) // BATCH)))
-        batches = parallel_map(lambda first: self._decode(windows[first::count], memories[first::count], prompt), range(count))
+        batches = parallel_map(
+            lambda first: self._decode(windows[first::count], memories[first::count], prompt), range(count)
+        )
         return list(chain.from_iterable(batches))
 
     def _likeliest_language(self, memories: Sequence[Memory]) -> str:

@@ -94,7 +94,9 @@ def _continuations(
         for token in likely[np.argsort(-gains[likely])[:BEAM]].tolist()
     ]
 
+
 SURE = 0.12
+
 
 def _looping(tokens: tuple[int, ...]) -> list[int]:
     """The tokens that would begin a phrase once more, after more repeats than people make."""

@@ -35,7 +35,10 @@ def timed_words(vocabulary: Vocabulary, memory: Memory, found: Hypothesis) -> It
     focus = np.array([found.focus[index][: len(memory.voiced)] for word in spoken for index in word])
     edges = np.append(_warp(focus / (np.linalg.norm(focus, axis=0) + np.float32(0.01))), focus.shape[1])
     heard = np.convolve(memory.voiced, np.ones(5), "same") > 0
-    peaks = [low + int((row * heard)[low:high].argmax()) if low < high else low for row, low, high in zip(focus, edges, edges[1:], strict=False)]
+    peaks = [
+        low + int((row * heard)[low:high].argmax()) if low < high else low
+        for row, low, high in zip(focus, edges, edges[1:], strict=False)
+    ]
     first = 0
     for (a, b), word in zip(spans, spoken, strict=True):
         last = first + len(word) - 1
@@ -44,7 +47,9 @@ def timed_words(vocabulary: Vocabulary, memory: Memory, found: Hypothesis) -> It
         if len(voiced := np.flatnonzero(memory.voiced[start:end])):
             start, end = start + voiced[0], start + voiced[-1] + 1
         confidence = float(np.exp(sum(found.chances[index] for index in word)))
-        yield HeardWord(int(start) * FRAME, int(peaks[first]) * FRAME, int(end) * FRAME, vocabulary.decode(tokens[a:b]), confidence)
+        yield HeardWord(
+            int(start) * FRAME, int(peaks[first]) * FRAME, int(end) * FRAME, vocabulary.decode(tokens[a:b]), confidence
+        )
         first = last + 1
 
 
