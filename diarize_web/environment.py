@@ -14,6 +14,13 @@ def number(name: str, default: float) -> float:
     return float(text)
 
 
+def one_of(name: str, default: str, *others: str) -> str:
+    text = os.environ.get(name, "").strip() or default
+    if text not in (default, *others):
+        raise SystemExit(f"{name} must be {' or '.join([default, *others])}, and not {text!r}.")
+    return text
+
+
 def time_zone() -> str:
     name = os.environ.get("DIARIZE_TIME_ZONE", "").strip()
     if name and name not in available_timezones():

@@ -9,7 +9,7 @@ import dj_database_url
 from csp.constants import NONE, SELF, UNSAFE_INLINE
 from django.conf import global_settings
 
-from diarize_web.environment import number, public_url, service_url, time_zone
+from diarize_web.environment import number, one_of, public_url, service_url, time_zone
 from diarize_web.secret_key import stored_secret
 
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -48,6 +48,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "diarize_web.pages.admission.Admission",
     "diarize_web.once.Once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -129,10 +130,18 @@ if S3_BUCKET:
     STORAGES = global_settings.STORAGES | {"default": {"BACKEND": "storages.backends.s3.S3Storage"}}
     AWS_STORAGE_BUCKET_NAME = S3_BUCKET
     AWS_S3_ENDPOINT_URL = os.environ.get("DIARIZE_S3_ENDPOINT") or None
-    AWS_S3_CLIENT_CONFIG = Config(connect_timeout=5, read_timeout=20, retries={"mode": "standard"})
+    _checksums: Any = "when_required" if AWS_S3_ENDPOINT_URL else None  # many other services refuse Amazon's newer ones
+    AWS_S3_CLIENT_CONFIG = Config(
+        connect_timeout=5,
+        read_timeout=20,
+        retries={"mode": "standard"},
+        request_checksum_calculation=_checksums,
+        response_checksum_validation=_checksums,
+    )
     AWS_S3_MAX_MEMORY_SIZE = 8 << 20  # or a worker would hold a whole download in memory
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "uploads"  # on the same disk, so that a finished upload is moved, not copied
 FILE_UPLOAD_TEMP_DIR.mkdir(exist_ok=True)
+FILE_UPLOAD_HANDLERS = ["diarize_web.recordings.spooling.SharedSpool", *global_settings.FILE_UPLOAD_HANDLERS]
 MAX_RECORDING_BYTES = int(number("DIARIZE_MAX_RECORDING_GB", 16) * 2**30)
 MAX_RECORDING_HOURS = number("DIARIZE_MAX_RECORDING_HOURS", 12)
 DATA_UPLOAD_MAX_MEMORY_SIZE = 32 << 20  # a revision of 200,000 turns
@@ -170,7 +179,11 @@ if OIDC_ISSUER:
         "name": OIDC_NAME,
         "client_id": os.environ.get("DIARIZE_OIDC_CLIENT_ID", ""),
         "secret": os.environ.get("DIARIZE_OIDC_CLIENT_SECRET", ""),
-        "settings": {"server_url": OIDC_ISSUER, "oauth_pkce_enabled": True},
+        "settings": {
+            "server_url": OIDC_ISSUER,
+            "oauth_pkce_enabled": True,
+            "token_auth_method": one_of("DIARIZE_OIDC_AUTH_METHOD", "client_secret_basic", "client_secret_post"),
+        },
     }
     SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
 

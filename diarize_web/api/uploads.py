@@ -119,4 +119,4 @@ def _progress(upload: Upload) -> dict[str, object]:
 
 
 def _reply(status: int, headers: dict[str, object]) -> HttpResponse:
-    return HttpResponse(status=status, headers={"Tus-Resumable": VERSION, "Tus-Version": VERSION, **headers})
+    return HttpResponse(status=status, headers=headers)

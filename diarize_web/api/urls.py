@@ -26,6 +26,7 @@ from diarize_web.api import (
     uploads,
 )
 from diarize_web.api.base import Session, Token, refusing_unknown
+from diarize_web.api.bodies import BoundedParser
 from diarize_web.api.errors import HANDLED, Error, error_response, guarded, no_such_address
 
 ROUTERS = [
@@ -69,6 +70,7 @@ api = Api(
     version=__version__,
     description="Who spoke when in your recordings. Times are in seconds. What you may not see is 404.",
     urls_namespace="api",
+    parser=BoundedParser(),
     auth=[Token(), Session()],
     docs=Swagger(settings={"validatorUrl": None}),  # or the page would show its address to swagger.io
 )
@@ -82,5 +84,7 @@ urls = api.urls
 for pattern in urls[0]:
     if isinstance(pattern, URLPattern):
         pattern.callback = guarded(pattern.callback)
+        if str(pattern.pattern).startswith("uploads"):
+            pattern.callback = uploads.speaking_tus(pattern.callback)
 
 urlpatterns = [path("", urls), re_path("", no_such_address)]

@@ -26,7 +26,9 @@ def test_a_password_from_a_file_may_hold_any_character(monkeypatch, tmp_path):
 
 def test_the_manuals_table_has_every_setting_and_no_other():
     sources = [*ROOT.glob("clustering/**/*.py"), *ROOT.glob("diarize_web/**/*.py"), ROOT / "docker-compose.yml"]
-    read = re.findall(r'(?:environ\.get\("|number\("|\$\{)(DIARIZE_\w+)', "".join(path.read_text() for path in sources))
+    read = re.findall(
+        r'(?:environ\.get\("|number\("|one_of\("|\$\{)(DIARIZE_\w+)', "".join(path.read_text() for path in sources)
+    )
     listed = re.findall(r"^\| `(DIARIZE_\w+)`", (ROOT / "docs/deployment.md").read_text(), re.MULTILINE)
     assert set(listed) == set(read)
 
