@@ -35,6 +35,7 @@ def correct(request: PageRequest, recording_id: UUID) -> HttpResponse:
 
     setup: dict[str, object] = {
         "recording": recording.id,
+        "name": recording.name,
         "scope": f"{user.pk}:{(blind_pass or recording).id}",
         "open": "head" if key == "head" else labels.key,
         "slots": list(colours.items()),

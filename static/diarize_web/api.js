@@ -42,7 +42,7 @@ export async function api(method, path, body) {
   const isForm = body instanceof FormData;
   const sent = isForm ? body : JSON.stringify(body);
   const call = isForm ? body : `${method} ${path} ${sent}`;
-  const headers = { "X-CSRFToken": csrfToken() };
+  const headers = { "X-CSRFToken": csrfToken(), "X-Page-User": document.body.dataset.user ?? "" };
   if (sent && !isForm) headers["Content-Type"] = "application/json";
   if (method === "POST" && !body?.key) { // a save brings a key of its own
     if (!keys.has(call)) keys.set(call, randomKey());

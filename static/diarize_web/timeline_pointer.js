@@ -5,6 +5,9 @@ import { ERRORS } from "./timeline_figure.js";
 
 const DRAG_PIXELS = 4;
 
+export const isDrag = (down, event) =>
+  Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) >= DRAG_PIXELS;
+
 export function attachPointer(root, timeline, player) {
   attachClickAndDrag(timeline, player);
   attachWheel(timeline);
@@ -30,13 +33,14 @@ function attachClickAndDrag(timeline, player) {
     let drag;
     let last = first;
     const move = (event) => {
-      if (!drag && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) < DRAG_PIXELS) return;
+      if (!drag && !isDrag(down, event)) return;
       drag ??= timeline.onDrag(first, down) ?? (first.lane === null ? zoomDrag : panDrag)(timeline, first);
       drag.move((last = timeline.at(event)));
     };
     track(down, move, (up) => {
-      if (drag) drag.end?.(last);
-      else if (up && timeline.dispatchEvent(new CustomEvent("pick", { detail: first, cancelable: true }))) {
+      if (!up) drag?.cancel?.();
+      else if (drag) drag.end?.(last);
+      else if (timeline.dispatchEvent(new CustomEvent("pick", { detail: first, cancelable: true }))) {
         player.seek(first.time);
         player.play();
       }
@@ -53,6 +57,7 @@ function zoomDrag(timeline, first) {
   const span = ({ time }) => ({ start: Math.min(first.time, time), end: Math.max(first.time, time) });
   return {
     move: (hit) => timeline.pin(band, span(hit)),
+    cancel: () => band.remove(),
     end(hit) {
       band.remove();
       timeline.setView(span(hit).start, span(hit).end);

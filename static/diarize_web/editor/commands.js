@@ -7,8 +7,8 @@ import { lengthOf } from "./turns.js";
 const DIGITS = [..."123456789"];
 const SPEEDS = [0.5, 0.75, 1, 1.25, 1.5, 2];
 const CHANNELS = ["both", "left", "right"];
-const NUDGE_MS = 50;
-const LEAD_IN_MS = 1000;
+const NUDGE = 0.05;
+const LEAD_IN = 1;
 
 const shifted = (keys) => keys.map((key) => `Shift+${key}`);
 const sign = (index) => (index % 2 ? 1 : -1); // a pair of keys goes back, then forward
@@ -43,7 +43,7 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
         help: "Replay with a second around it",
         run() {
           const { start, end } = work.focus ?? editing.turn;
-          listening.play({ start: start - LEAD_IN_MS, end: end + LEAD_IN_MS });
+          listening.play({ start: start - LEAD_IN, end: end + LEAD_IN });
         },
       },
       {
@@ -80,6 +80,7 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
         keys: ["L"],
         help: "Listen to the left, the right or both",
         run() {
+          needs(!document.querySelector(".one-signal"), "This recording has one channel.");
           player.channel = CHANNELS[(CHANNELS.indexOf(player.channel) + 1) % CHANNELS.length];
           return `Listening to ${player.channel === "both" ? "both channels" : `the ${player.channel} channel`}`;
         },
@@ -90,19 +91,19 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
         keys: ["ArrowLeft", "ArrowRight"],
         help: "Playhead by a second",
         repeats: true,
-        run: (index) => listening.step(sign(index) * 1000),
+        run: (index) => listening.step(sign(index)),
       },
       {
         keys: [",", "."],
         help: "Playhead by a tenth",
         repeats: true,
-        run: (index) => listening.step(sign(index) * 100),
+        run: (index) => listening.step(sign(index) * 0.1),
       },
       {
         keys: ["PageUp", "PageDown"],
         help: "Playhead by a screenful",
         repeats: true,
-        run: (index) => listening.step(sign(index) * (timeline.view[1] - timeline.view[0]) * 900),
+        run: (index) => listening.step(sign(index) * (timeline.view[1] - timeline.view[0]) * 0.9),
       },
       {
         keys: ["Home", "End"],
@@ -145,8 +146,8 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
         help: "Zoom to this turn, or to the whole recording",
         run(index) {
           const span = index ? { start: 0, end: work.duration } : (work.focus ?? editing.turn);
-          const margin = index ? 0 : Math.max(LEAD_IN_MS, lengthOf(span) / 4);
-          timeline.setView((span.start - margin) / 1000, (span.end + margin) / 1000);
+          const margin = index ? 0 : Math.max(LEAD_IN, lengthOf(span) / 4);
+          timeline.setView(span.start - margin, span.end + margin);
         },
       },
     ],
@@ -209,15 +210,15 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
       },
       {
         keys: ["Q", "W"],
-        help: `Nudge the start by ${NUDGE_MS} ms`,
+        help: `Nudge the start by ${NUDGE} s`,
         repeats: true,
-        run: (index) => editing.nudge("start", sign(index) * NUDGE_MS, false),
+        run: (index) => editing.nudge("start", sign(index) * NUDGE, false),
       },
       {
         keys: ["O", "P"],
-        help: `Nudge the end by ${NUDGE_MS} ms`,
+        help: `Nudge the end by ${NUDGE} s`,
         repeats: true,
-        run: (index) => editing.nudge("end", sign(index) * NUDGE_MS, false),
+        run: (index) => editing.nudge("end", sign(index) * NUDGE, false),
       },
       {
         keys: ["{", "}"],
@@ -228,7 +229,7 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
         keys: shifted([..."QWOP"]),
         help: "As Q, W, O and P, moving the turn that touches it too",
         repeats: true,
-        run: (index) => editing.nudge(index < 2 ? "start" : "end", sign(index) * NUDGE_MS, true),
+        run: (index) => editing.nudge(index < 2 ? "start" : "end", sign(index) * NUDGE, true),
       },
     ],
     Compare: [
@@ -256,7 +257,7 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
         help: "Undo",
         buttons: ["Undo"],
         repeats: true,
-        run: () => needs(work.canUndo, "Nothing to undo.") && work.undo(),
+        run: () => needs(work.canUndo, "Nothing to undo. Earlier versions are under History.") && work.undo(),
       },
       {
         keys: ["Y", "Ctrl+Shift+Z", "Ctrl+Y"],
@@ -269,7 +270,7 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
         keys: ["Ctrl+S"],
         help: "Save now, or go to the notice that says why not",
         run() {
-          document.querySelector("[data-notice]:not([hidden]) :is(a, button)")?.focus();
+          if (saving.problem) document.getElementById("show-notice").click();
           saving.saveNow();
         },
       },
@@ -278,7 +279,7 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
         help: "Comment on this moment, or on the marked span",
         run() {
           needs(document.getElementById("comments"), "A blind pass has no comments.");
-          const detail = work.span && { start: work.span.start / 1000, end: work.span.end / 1000 };
+          const detail = work.span && { start: work.span.start, end: work.span.end };
           document.dispatchEvent(new CustomEvent("comments:write", { detail }));
         },
       },

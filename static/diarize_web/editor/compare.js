@@ -1,28 +1,26 @@
 // Compare two lists of turns whose speakers have different names.
 
+import { bestMatching } from "./matching.js";
 import { lengthOf, speakersOf } from "./turns.js";
 
-const LONG_DISPUTE_MS = 2000; // a shorter one counts only where it is most of its turn
-const SLIGHT_MS = 250; // differences shorter than this are where two people put the same boundary
+const LONG_DISPUTE = 2; // a shorter one counts only where it is most of its turn
+const SLIGHT = 0.25; // differences shorter than this are where two people put the same boundary
 
 /** Our name for each of their speakers, one to one. A speaker of theirs whom we lack is left out. */
 export function matchSpeakers(ours, theirs) {
-  const names = new Map();
-  for (const { our, their } of pairsBySharedTime(ours, theirs)) {
-    if (!names.has(their) && ![...names.values()].includes(our)) names.set(their, our);
-  }
-  return names;
+  return bestMatching(pairsBySharedTime(ours, theirs));
 }
 
 /** The spans in which two lists that use the same names have different people talking. */
 export function differences(ours, theirs) {
   const spans = [];
   for (const { start, end, our, their } of pieces(ours, theirs)) {
-    if (our.length === their.length && speakersOf([...our, ...their]).length === our.length) continue;
+    const everyone = speakersOf([...our, ...their]).length;
+    if (speakersOf(our).length === everyone && speakersOf(their).length === everyone) continue;
     if (spans.at(-1)?.end === start) spans.at(-1).end = end;
     else spans.push({ start, end });
   }
-  return spans.filter((span) => lengthOf(span) >= SLIGHT_MS);
+  return spans.filter((span) => lengthOf(span) >= SLIGHT);
 }
 
 /** Our turns that `theirs` gives to someone else, each with the longest such span. */
@@ -38,7 +36,7 @@ export function disputes(ours, theirs) {
   for (const piece of pieces(ours, theirs)) {
     if (!piece.their.length || piece.our.some((our) => piece.their.some((their) => agree(our, their)))) continue;
     for (const turn of piece.our) {
-      const toBeat = found.has(turn) ? lengthOf(found.get(turn)) : Math.min(LONG_DISPUTE_MS, lengthOf(turn) / 2);
+      const toBeat = found.has(turn) ? lengthOf(found.get(turn)) : Math.min(LONG_DISPUTE, lengthOf(turn) / 2);
       if (lengthOf(piece) > toBeat) found.set(turn, { start: piece.start, end: piece.end });
     }
   }
@@ -51,17 +49,17 @@ function pairsBySharedTime(ours, theirs) {
     for (const { speaker: our } of piece.our) {
       for (const { speaker: their } of piece.their) {
         const key = `${our}\n${their}`;
-        if (!pairs.has(key)) pairs.set(key, { our, their, ms: 0 });
-        pairs.get(key).ms += lengthOf(piece);
+        if (!pairs.has(key)) pairs.set(key, { our, their, shared: 0 });
+        pairs.get(key).shared += lengthOf(piece);
       }
     }
   }
-  return [...pairs.values()].sort((a, b) => b.ms - a.ms);
+  return [...pairs.values()].sort((a, b) => b.shared - a.shared);
 }
 
 /** Cut time at every boundary of two sorted lists, and yield each piece with the turns of each that cover it. */
 function* pieces(ours, theirs) {
-  const times = Int32Array.from([...ours, ...theirs].flatMap((turn) => [turn.start, turn.end])).sort();
+  const times = Float64Array.from([...ours, ...theirs].flatMap((turn) => [turn.start, turn.end])).sort();
   const [ourTurnsAt, theirTurnsAt] = [sweep(ours), sweep(theirs)];
   for (let index = 1; index < times.length; index++) {
     const [start, end] = [times[index - 1], times[index]];

@@ -2,7 +2,7 @@
 
 import { element } from "../element.js";
 import { timeline } from "../stage.js";
-import { lengthOf, overlaps, toSeconds } from "./turns.js";
+import { lengthOf, overlaps } from "./turns.js";
 
 export const LANE = "work";
 export const GUIDE_LANE = "guide";
@@ -10,7 +10,7 @@ const NARROWEST_MARK_PIXELS = 3;
 
 /** Where the timeline is to pin a turn, or across all rows, a span. */
 export function placeOf({ start, end, speaker }) {
-  return { start: start / 1000, end: end / 1000, ...(speaker !== undefined && { lane: LANE, speaker }) };
+  return { start, end, ...(speaker !== undefined && { lane: LANE, speaker }) };
 }
 
 export function draw(work, doubts, guide) {
@@ -21,7 +21,7 @@ export function draw(work, doubts, guide) {
     const speakers = work.speakers.map((name) => ({ name, slot: work.slotOf(name) }));
     const rowHeight = speakers.length > 7 ? 22 : 30;
     timeline.setLanes([
-      { id: LANE, title: "Your labels", turns: toSeconds(work.turns), speakers, rowHeight },
+      { id: LANE, title: "Your labels", turns: work.turns, speakers, rowHeight },
       ...guideLanes,
     ]);
   }
@@ -30,20 +30,20 @@ export function draw(work, doubts, guide) {
     const speakers = guide.speakers.map(([name, ours]) => ({ name, slot: work.slotOf(ours) }));
     const subtitle = "D: next difference · T: take these labels";
     guideLanes = guide.turns
-      ? [{ id: GUIDE_LANE, title: guide.title, subtitle, turns: toSeconds(guide.turns), speakers }]
+      ? [{ id: GUIDE_LANE, title: guide.title, subtitle, turns: guide.turns, speakers }]
       : [];
     drawLanes();
   }
 
   function drawSelection() {
-    const view = viewInMs();
+    const view = inView();
     selected(work.span ? [] : work.selection.filter((turn) => overlaps(turn, view)));
     marked(work.span ? [work.span] : []);
   }
 
   function drawMarks() {
-    const view = viewInMs();
-    const narrowest = NARROWEST_MARK_PIXELS * timeline.secondsPerPixel * 1000;
+    const view = inView();
+    const narrowest = NARROWEST_MARK_PIXELS * timeline.secondsPerPixel;
     const turns = work.turns.filter((turn) => overlaps(turn, view) && lengthOf(turn) >= narrowest);
     const ends = new Set(turns.map((turn) => `${turn.end} ${turn.speaker}`));
     doubtful(turns.filter((turn) => doubts.reason(turn)));
@@ -59,9 +59,9 @@ export function draw(work, doubts, guide) {
   drawLanes();
 }
 
-function viewInMs() {
+function inView() {
   const [start, end] = timeline.view;
-  return { start: start * 1000, end: end * 1000 };
+  return { start, end };
 }
 
 /** A function that pins an element of this class over each of some spans, reusing those of its last call. */

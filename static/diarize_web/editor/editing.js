@@ -1,20 +1,23 @@
 // What each editing command does to the selection, the marked span or the moment at the playhead.
 
 import {
-  SHORTEST_MS,
+  SHORTEST,
   boundaryMoved,
   checked,
+  common,
   contains,
   erased,
   given,
   joined,
   lengthOf,
-  spliced,
+  overlaps,
+  partGiven,
+  rounded,
   split,
   unusedName,
 } from "./turns.js";
 
-const NEW_TURN_MS = 500;
+const NEW_TURN = 0.5;
 
 /** A command that does not apply just now. The message says what would make it apply. */
 export class NotNow extends Error {}
@@ -41,15 +44,16 @@ export class Editing {
     return speakers[index] ?? unusedName(speakers);
   }
 
-  /** Give the selected turns to a speaker; or the marked span, from edge to edge and to them alone. */
+  /** Give the selected turns to a speaker; or one speaker's part of the marked span. */
   give(speaker) {
     const { work } = this;
     if (!work.span) {
       work.edit(`Gave ${this.#selected} to ${speaker}`, given(work.selection, speaker));
       return;
     }
-    const turn = checked(this.#span, { speaker });
-    work.edit(`Gave the span to ${speaker}`, spliced(work.turns, turn, [turn]), [turn]);
+    const from = this.#owner;
+    const title = `Gave ${from ? `${from}'s part of ` : ""}the span to ${speaker}`;
+    work.edit(title, partGiven(work.turns, this.#span, from, speaker));
   }
 
   /** Add a turn on top of whatever is there. */
@@ -60,7 +64,7 @@ export class Editing {
   split() {
     const { work } = this;
     const { now } = this.listening;
-    const inside = (turn) => contains({ start: turn.start + SHORTEST_MS, end: turn.end - SHORTEST_MS }, now);
+    const inside = (turn) => contains({ start: turn.start + SHORTEST, end: turn.end - SHORTEST }, now);
     const turn = needs(
       work.selection.find(inside) ?? work.turns.findLast(inside),
       "Put the playhead inside a turn to split it.",
@@ -85,7 +89,8 @@ export class Editing {
   delete() {
     const { work } = this;
     if (work.span) {
-      const change = erased(work.turns, this.#span);
+      const { speaker } = this.#span;
+      const change = erased(work.turns.filter((turn) => !speaker || turn.speaker === speaker), work.span);
       needs(change.removed.length, "There is no turn in the marked span.");
       work.edit("Cleared the span", change, []);
     } else {
@@ -106,12 +111,12 @@ export class Editing {
   /** With `together`, the turns that touch this boundary keep touching it. */
   moveBoundary(edge, time, together, turn = this.turn) {
     const { work } = this;
-    const change = boundaryMoved(turn, edge, time, work.duration, together ? work.turns : []);
+    const change = boundaryMoved(turn, edge, time, work.duration, work.turns, together);
     work.edit(`Moved the turn's ${edge}`, change, change.added.slice(0, 1));
   }
 
-  nudge(edge, ms, together) {
-    this.moveBoundary(edge, this.turn[edge] + ms, together);
+  nudge(edge, seconds, together) {
+    this.moveBoundary(edge, this.turn[edge] + seconds, together);
     this.listening.hearBoundary(this.turn, edge);
   }
 
@@ -126,13 +131,23 @@ export class Editing {
     return this.turn && this.work.selection.length > 1 ? `${this.work.selection.length} turns` : "the turn";
   }
 
+  /** Whose speech is marked: the row that it was marked on, else the selected turn's, else whoever says most there. */
+  get #owner() {
+    const { turns, turn, span } = this.work;
+    const talk = (own) => own.reduce((sum, each) => sum + lengthOf(common(each, span)), 0);
+    if (span.speaker) return span.speaker;
+    if (turn && talk([turn]) >= lengthOf(span) / 2) return turn.speaker;
+    const bySpeaker = Map.groupBy(turns.filter((each) => overlaps(each, span)), (each) => each.speaker);
+    return [...bySpeaker].sort((a, b) => talk(b[1]) - talk(a[1]))[0]?.[0];
+  }
+
   get #span() {
-    needs(lengthOf(this.work.span) >= SHORTEST_MS, "The marked span is empty: play on, or move the playhead.");
+    needs(lengthOf(this.work.span) >= SHORTEST, "The marked span is empty: play on, or move the playhead.");
     return this.work.span;
   }
 
   get #fromPlayhead() {
-    const end = Math.min(this.listening.now + NEW_TURN_MS, this.work.duration);
-    return { start: Math.max(0, end - NEW_TURN_MS), end };
+    const end = rounded(Math.min(this.listening.now + NEW_TURN, this.work.duration));
+    return { start: rounded(Math.max(0, end - NEW_TURN)), end };
   }
 }

@@ -40,7 +40,7 @@ export class Guide extends EventTarget {
     const spans = differences(this.work.turns, this.#inOurNames());
     const span =
       direction > 0 ? spans.find(({ start }) => start >= from.end) : spans.findLast(({ end }) => end <= from.start);
-    return needs(span, `No difference ${direction > 0 ? "after" : "before"} this.`);
+    return needs(span ?? spans.at(direction > 0 ? 0 : -1), "No difference is left.");
   }
 
   take(span) {

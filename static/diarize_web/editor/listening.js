@@ -1,13 +1,13 @@
 // Moving about the recording: the playhead, the selection that follows it, and the view that keeps both in sight.
 
 import { player, timeline } from "../stage.js";
-import { clamp, contains, lengthOf } from "./turns.js";
+import { clamp, contains, lengthOf, rounded } from "./turns.js";
 
-const REACTION_MS = 400; // a key pressed this soon after a turn ends is still meant for it
-const REACH_MS = 2000; // the playhead can step this far out of the selected turn, to set a boundary there
-const BOUNDARY_MS = 700;
-const SHORTEST_HEARD_MS = 400;
-const SAMPLE_MS = 6000;
+const REACTION = 0.4; // a key pressed this soon after a turn ends is still meant for it
+const REACH = 2; // the playhead can step this far out of the selected turn, to set a boundary there
+const BOUNDARY = 0.7;
+const SHORTEST_HEARD = 0.4;
+const SAMPLE = 6;
 
 export class Listening {
   #markedFrom = null; // where an open mark began; its other end is the playhead
@@ -27,7 +27,7 @@ export class Listening {
   }
 
   get now() {
-    return Math.round(player.time * 1000);
+    return rounded(player.time);
   }
 
   get marking() {
@@ -49,30 +49,30 @@ export class Listening {
   seek(time) {
     if (!this.#following) player.pause();
     this.#detour = null;
-    player.seek(clamp(time, 0, this.work.duration) / 1000);
+    player.seek(clamp(time, 0, this.work.duration));
     this.reveal({ start: this.now, end: this.now });
   }
 
-  step(ms) {
-    this.seek(this.now + ms);
-    if (!this.marking) this.#follow(REACH_MS);
+  step(seconds) {
+    this.seek(this.now + seconds);
+    if (!this.marking) this.#follow(REACH);
   }
 
   /** Play a span and stop, leaving the selection as it is. */
   play(span) {
     this.#following = false;
     this.#markedFrom = this.#detour = null;
-    player.playSpan(Math.max(0, span.start) / 1000, span.end / 1000);
+    player.playSpan(Math.max(0, span.start), span.end);
   }
 
   /** Play a span, with enough around a very short one to tell whose voice it is. */
   hear(span) {
-    const margin = Math.max(0, SHORTEST_HEARD_MS - lengthOf(span)) / 2;
+    const margin = Math.max(0, SHORTEST_HEARD - lengthOf(span)) / 2;
     this.play({ start: span.start - margin, end: span.end + margin });
   }
 
   reveal(span) {
-    timeline.reveal(span.start / 1000, span.end / 1000);
+    timeline.reveal(span.start, span.end);
   }
 
   /** Select a turn, bring it into view and play it, or the part of it that matters. */
@@ -108,7 +108,7 @@ export class Listening {
   /** Play the turn's side of a boundary, so that a clipped or a stray syllable is heard. */
   hearBoundary(turn, edge) {
     if (player.playing && this.#following) return;
-    const length = Math.min(BOUNDARY_MS, lengthOf(turn));
+    const length = Math.min(BOUNDARY, lengthOf(turn));
     const start = edge === "start" ? turn.start : turn.end - length;
     this.reveal({ start: turn[edge], end: turn[edge] });
     this.play({ start, end: start + length });
@@ -125,18 +125,18 @@ export class Listening {
     const { start, end } = samples[heard % samples.length];
     const from = this.#detour?.from ?? this.now;
     player.pause(); // or the view would follow the playhead there
-    this.play({ start, end: Math.min(end, start + SAMPLE_MS) });
-    this.#detour = { start, end: end + REACTION_MS, from };
+    this.play({ start, end: Math.min(end, start + SAMPLE) });
+    this.#detour = { start, end: end + REACTION, from };
     return true;
   }
 
   #onTime() {
     if (this.marking) this.#stretchMark();
-    else if (player.playing && this.#following) this.#follow(REACTION_MS);
+    else if (player.playing && this.#following) this.#follow(REACTION);
   }
 
   #onPause() {
-    if (this.#detour && contains(this.#detour, this.now)) player.seek(this.#detour.from / 1000);
+    if (this.#detour && contains(this.#detour, this.now)) player.seek(this.#detour.from);
     this.#detour = null;
     this.#following = true;
   }

@@ -14,22 +14,28 @@ import { Listening } from "./listening.js";
 import { Memory } from "./memory.js";
 import { say, showReadout } from "./readout.js";
 import { showSaving } from "./save-status.js";
-import { Saving } from "./saving.js";
+import { Saving, handInDrafts } from "./saving.js";
 import { SpeakerPanel } from "./speaker-panel.js";
-import { fromSeconds } from "./turns.js";
+import { tidy } from "./turns.js";
 import { Work } from "./work.js";
 
 const OPENING_PIXELS_A_SECOND = 28; // a short interjection is then wide enough to click
 
 const editor = document.getElementById("editor");
 const setup = JSON.parse(document.getElementById("editor-setup").textContent);
-const memory = new Memory(setup.scope);
+const memory = new Memory(setup.scope, { name: setup.name, address: location.pathname });
+// Other labels were asked for, so work that is waiting goes into the history first, and the page then names it.
+if (setup.open !== "head" && (await handInDrafts(memory, setup.recording))) {
+  location.reload();
+  await new Promise(() => {});
+}
 const opened = await labelsOf(setup.open).catch((error) => {
   say(`${error.message} Reload the page to try again.`, true);
   throw error;
 });
-const work = new Work(opened.turns, Math.round(player.duration * 1000), {
+const work = new Work(opened.turns, player.duration, {
   order: memory.place.speakers,
+  silent: memory.place.silent,
   slots: setup.slots,
 });
 const listening = new Listening(work);
@@ -53,7 +59,7 @@ function perform(action) {
 
 async function labelsOf(id) {
   const labels = await api("GET", `/recordings/${setup.recording}/labels.json?of=${id}`);
-  return { ...labels, turns: fromSeconds(labels.turns) };
+  return { ...labels, turns: tidy(labels.turns) };
 }
 
 function bindCommands() {
@@ -91,8 +97,10 @@ function keepPlace(choice) {
   if (player.time > 0) work.select([work.turnAt(listening.now)]);
   if (time > 0 && !linked) say("Back where you stopped");
 
+  // Labels are made of turns, so only this browser knows of a speaker who has been named and has none yet.
+  const silent = () => work.silent.filter((name) => !/^S\d+$/.test(name));
   const keep = () =>
-    memory.keepPlace({ time: player.time, view: timeline.view, speakers: work.speakers, guide: choice?.value });
+    memory.keepPlace({ time: player.time, view: timeline.view, speakers: work.speakers, silent: silent(), guide: choice?.value });
   addEventListener("pagehide", keep);
   saving.addEventListener("state", () => saving.state === "saved" && keep());
 }
@@ -108,7 +116,7 @@ keepPlace(guideChoice);
 
 // From the first edit on, a reload must open the work, and not what it started from.
 work.addEventListener("edit", () => history.replaceState(null, "", location.pathname), { once: true });
-const draft = memory.adoptDraft();
+const draft = setup.open === "head" && memory.adoptDraft();
 if (draft) saving.resume(draft);
 
 // Second opinions come after the page is usable, and it does without any that can't be had.

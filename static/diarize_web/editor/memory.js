@@ -1,12 +1,17 @@
 // What this browser keeps for one person and recording: unsaved work, and where they stopped.
 
-export function randomKey() {
-  // crypto.randomUUID is missing on plain HTTP, which is how a team's own server is often reached.
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+import { randomKey } from "../api.js";
+
+/** The drafts under a prefix of their keys, oldest first. */
+export function draftsUnder(prefix) {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix) && key.includes(":draft:"));
+  return keys.map((key) => ({ key, draft: read(key) })).sort((a, b) => a.draft.keptAt - b.draft.keptAt);
 }
 
 export class Memory {
-  constructor(scope) {
+  /** `about` is the recording's name and the editor's address, for other pages to tell of a draft with. */
+  constructor(scope, about) {
+    this.about = about;
     this.placeKey = `editor:${scope}:place`;
     this.draftPrefix = `editor:${scope}:draft:`;
     this.draftKey = this.draftPrefix + randomKey(); // a key for each tab, so that no tab overwrites another's work
@@ -22,22 +27,32 @@ export class Memory {
 
   /** Take over the oldest draft that an earlier visit left, if any. */
   adoptDraft() {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.draftPrefix));
-    const [oldest] = keys.map((key) => ({ key, draft: read(key) })).sort((a, b) => a.draft.keptAt - b.draft.keptAt);
+    const [oldest] = draftsUnder(this.draftPrefix);
     if (!oldest) return null;
+    const draft = oldest.draft.about ? oldest.draft : inSeconds(oldest.draft);
     localStorage.removeItem(oldest.key);
-    this.keepDraft(oldest.draft);
-    return oldest.draft;
+    this.keepDraft(draft);
+    return draft;
+  }
+
+  /** Leave the adopted draft for a later visit. */
+  releaseDraft() {
+    this.draftKey = this.draftPrefix + randomKey();
   }
 
   /** False if the browser has no room for it. */
   keepDraft(draft) {
-    return write(this.draftKey, { ...draft, keptAt: Date.now() });
+    return write(this.draftKey, { ...draft, about: this.about, keptAt: Date.now() });
   }
 
   dropDraft() {
     localStorage.removeItem(this.draftKey);
   }
+}
+
+/** A draft from the first release is in milliseconds. */
+function inSeconds(draft) {
+  return JSON.parse(JSON.stringify(draft), (name, value) => (["start", "end"].includes(name) ? value / 1000 : value));
 }
 
 function read(key) {

@@ -37,11 +37,11 @@ function describe(work, doubts) {
         ? "Nothing selected. Press ↓ for the next turn."
         : "No turns yet. Play, press M as someone starts, and their number as they stop.",
     ];
-  const seconds = (lengthOf(focus) / 1000).toFixed(2);
+  const seconds = lengthOf(focus).toFixed(2);
   const times = element(
     "span",
     { className: "number" },
-    `${clock(focus.start / 1000, 2)} – ${clock(focus.end / 1000, 2)} (${seconds} s)`,
+    `${clock(focus.start, 2)} – ${clock(focus.end, 2)} (${seconds} s)`,
   );
   if (span) return [element("strong", {}, "Marked span"), times];
   if (selection.length > 1) return [element("strong", {}, `${selection.length} turns`), times];

@@ -14,17 +14,38 @@ const WORDS = {
 
 export function showSaving(saving, listening) {
   saving.addEventListener("state", () => render(saving));
+  const notices = document.getElementById("notices");
+  const reopen = document.getElementById("show-notice");
+  const fold = (folded) => {
+    notices.classList.toggle("folded", folded);
+    reopen.hidden = !folded;
+  };
+  const settle = async (choice) => {
+    const clashes = await saving.settle(choice);
+    if (clashes?.length) showClashes(clashes, listening);
+  };
   const choices = {
-    "use-mine": () => saving.useMine(),
-    "use-theirs": () => saving.useTheirs({ withMine: false }),
-    combine: async () => showClashes(await saving.useTheirs({ withMine: true }), listening),
+    mine: settle,
+    theirs: settle,
+    both: settle,
     retry: () => saving.save(),
+    later: () => fold(true),
     dismiss: () => showClashes([]),
   };
-  document.getElementById("notices").addEventListener("click", ({ target }) => {
-    const choice = choices[target.dataset.choice];
-    if (choice) document.getElementById("editor").focus({ preventScroll: true });
-    choice?.();
+  notices.addEventListener("click", ({ target }) => {
+    const { choice } = target.dataset;
+    if (!choice) return;
+    document.getElementById("editor").focus({ preventScroll: true });
+    choices[choice](choice);
+  });
+  reopen.addEventListener("click", () => {
+    fold(false);
+    notices.querySelector("[data-notice]:not([hidden]) :is(a, button)")?.focus();
+  });
+  let shown;
+  saving.addEventListener("state", () => {
+    if (saving.state !== shown) fold(false);
+    shown = saving.state;
   });
   saveBeforeLeaving(saving);
 }
@@ -45,14 +66,14 @@ function render({ state, problem, revision, drafted }) {
   }
 }
 
-function showClashes(clashes = [], listening) {
-  const buttons = clashes.map(({ start, end }) => {
-    const span = { start: start * 1000, end: end * 1000 };
+function showClashes(clashes, listening) {
+  const buttons = clashes.map(({ kind, start, end, before, after }) => {
     const onclick = () => {
-      listening.reveal(span);
-      listening.play(span);
+      listening.reveal({ start, end });
+      listening.play({ start, end });
     };
-    return element("button", { type: "button", onclick }, clock(start));
+    const words = kind === "renamed" ? `${before[0].speaker}, whom you called ${after[0].speaker}` : clock(start);
+    return element("button", { type: "button", onclick }, words);
   });
   document.getElementById("clash-list").replaceChildren(...buttons);
   document.getElementById("clashes").hidden = !buttons.length;

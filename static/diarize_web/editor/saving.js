@@ -1,10 +1,9 @@
 // Save the work as it changes, and keep it in the browser until the server has it.
 
-import { api } from "../api.js";
+import { api, randomKey } from "../api.js";
 import { player } from "../stage.js";
 import { toast } from "../toast.js";
-import { randomKey } from "./memory.js";
-import { fromSeconds, toSeconds } from "./turns.js";
+import { tidy } from "./turns.js";
 
 const PAUSE_MS = 1500; // saving waits for a pause in the editing,
 const LONGEST_WAIT_MS = 15_000; // but no longer than this
@@ -64,34 +63,33 @@ export class Saving extends EventTarget {
     });
   }
 
-  /** After a collision: make my labels the latest revision. Theirs stay in the history. */
-  useMine() {
+  /**
+   * After a collision, go on from "mine", "theirs" or "both". The other version stays in the history.
+   * Gives my changes that clashed with theirs.
+   */
+  settle(choice) {
     return this.#enqueue(async () => {
-      this.base = this.problem.body.head.id;
-      await this.#sendAll();
-    });
-  }
-
-  /** After a collision: go on from their labels, or from both sets of changes. Gives the spans that we both changed. */
-  useTheirs({ withMine }) {
-    return this.#enqueue(async () => {
+      if (this.state !== "collision") return [];
       await this.#sendAll().catch((error) => {
         if (!error.body?.kept) throw error;
         this.problem = error; // what was edited since the collision is now in the history too
       });
-      const { head, kept } = this.problem.body;
+      const { head, kept, settled } = this.problem.body;
       const mine = this.work.turns;
-      const combined = withMine ? await api("POST", `/revisions/${kept.id}/combine`, { base: head.id }) : null;
+      const action = !settled && { both: "combine", mine: "restore" }[choice];
+      const made = action ? await api("POST", `/revisions/${kept.id}/${action}`, { base: head.id }) : head;
       const labels = await api("GET", `/recordings/${this.recording}/labels.json?of=head`);
       if (this.work.turns !== mine) throw this.problem; // edited meanwhile: ask again, and lose nothing
-      Object.assign(this, { base: labels.head, startedFrom: null, revision: combined ?? head, problem: null });
-      this.#savedTurns = fromSeconds(labels.turns);
-      this.work.replaceAll(
-        withMine ? "Combined both sets of changes" : `Took the labels of ${head.author}`,
-        this.#savedTurns,
-      );
+      Object.assign(this, { base: labels.head, startedFrom: null, revision: made, problem: null });
+      this.#key = randomKey();
+      this.#savedTurns = action === "restore" && labels.head === made.id ? mine : tidy(labels.turns);
+      if (this.#savedTurns !== mine) {
+        const title = { both: "Combined both sets of changes", theirs: `Took the labels of ${head.author}` }[choice];
+        this.work.replaceAll((!settled && title) || "Opened the latest labels", this.#savedTurns);
+        this.work.forgetSteps();
+      }
       this.#enter("saved");
-      return combined?.clashes;
+      return made.clashes;
     });
   }
 
@@ -112,15 +110,9 @@ export class Saving extends EventTarget {
   async #send(turns) {
     this.#unanswered = turns;
     this.#keepDraft();
-    const body = {
-      base: this.base,
-      turns: toSeconds(turns),
-      key: this.#key,
-      started_from: this.startedFrom,
-      position: player.time,
-    };
     try {
-      this.revision = await api("POST", `/recordings/${this.recording}/revisions`, body);
+      const { base, startedFrom } = this;
+      this.revision = await post(this.recording, { turns, base, startedFrom, key: this.#key }, player.time);
     } catch (error) {
       if (["collision", "refused"].includes(stateAfter(error))) this.#unanswered = null;
       if (stateAfter(error) === "collision") this.#savedTurns = null; // not even undo leads back to what is saved
@@ -136,6 +128,7 @@ export class Saving extends EventTarget {
     if (this.state === "collision" && stateAfter(error) === "refused") return toast(error.message, "error"); // choose again
     this.#enter(stateAfter(error), error);
     if (["offline", "signed-out"].includes(this.state)) this.#saveIn(RETRY_MS);
+    if (error.body.settled) this.settle("theirs"); // in the history, meanwhile
   }
 
   #onEdit() {
@@ -175,6 +168,35 @@ export class Saving extends EventTarget {
     this.state = state;
     this.dispatchEvent(new Event("state"));
   }
+}
+
+/** Save the drafts that earlier visits left, without opening them. True if there were any. */
+export async function handInDrafts(memory, recording) {
+  let any = false;
+  for (let draft; (draft = memory.adoptDraft()); any = true) {
+    try {
+      if (draft.unanswered?.length) {
+        const { id } = await post(recording, { ...draft, turns: draft.unanswered }).catch(unlessKept);
+        if (id) Object.assign(draft, { base: id, startedFrom: null });
+      }
+      await post(recording, draft).catch(unlessKept);
+    } catch {
+      memory.releaseDraft();
+      return false;
+    }
+    memory.dropDraft();
+  }
+  return any;
+}
+
+function unlessKept(error) {
+  if (!error.body?.kept) throw error;
+  return {};
+}
+
+function post(recording, { turns, base, startedFrom, key }, position) {
+  const body = { base, turns: tidy(turns), key, started_from: startedFrom, position };
+  return api("POST", `/recordings/${recording}/revisions`, body);
 }
 
 function stateAfter({ status, body }) {

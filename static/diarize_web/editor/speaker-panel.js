@@ -106,8 +106,8 @@ export class SpeakerPanel {
   #showTalkTime() {
     const turns = Map.groupBy(this.work.turns, (turn) => turn.speaker);
     for (const speaker of this.work.speakers) {
-      const ms = (turns.get(speaker) ?? []).reduce((sum, turn) => sum + lengthOf(turn), 0);
-      this.#rowOf(speaker).querySelector(".talk-time").textContent = clock(Math.round(ms / 1000));
+      const seconds = turns.get(speaker)?.reduce((sum, turn) => sum + lengthOf(turn), 0);
+      this.#rowOf(speaker).querySelector(".talk-time").textContent = seconds ? clock(Math.round(seconds)) : "no turn";
     }
   }
 

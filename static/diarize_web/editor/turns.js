@@ -1,15 +1,20 @@
-// Edits of a list of turns. A turn is {start, end, speaker, confidence} in integer milliseconds and is never changed:
+// Edits of a list of turns. A turn is {start, end, speaker, confidence} in seconds and is never changed:
 // an edit returns a new list that shares the untouched turns, which makes undo cheap and lets a selection hold turns.
 
-export const SHORTEST_MS = 20;
+export const SHORTEST = 0.02;
 export const CHECKED = 1; // the confidence of a turn that a person has made, changed or confirmed
 
+/** Times are stored to the millisecond. Every new one is rounded so, and turns that touch then have equal times. */
+export const rounded = (time) => Math.round(time * 1000) / 1000;
 export const overlaps = (a, b) => a.start < b.end && b.start < a.end;
 export const contains = (turn, time) => turn.start <= time && time < turn.end;
-export const lengthOf = (span) => span.end - span.start;
+export const lengthOf = (span) => rounded(span.end - span.start);
 export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 export const checked = (turn, changes) => ({ ...turn, ...changes, confidence: CHECKED });
 export const speakersOf = (turns) => [...new Set(turns.map((turn) => turn.speaker))];
+
+export const common = (a, b) => ({ start: Math.max(a.start, b.start), end: Math.min(a.end, b.end) });
+const inTimeOrder = (turns) => turns.toSorted((a, b) => a.start - b.start || a.end - b.end);
 
 export function extent(spans) {
   return spans.reduce((all, span) => ({ start: Math.min(all.start, span.start), end: Math.max(all.end, span.end) }));
@@ -19,7 +24,7 @@ export function extent(spans) {
 export function tidy(turns) {
   const tidied = [];
   const latest = new Map();
-  for (const turn of [...turns].sort((a, b) => a.start - b.start || a.end - b.end)) {
+  for (const turn of inTimeOrder(turns)) {
     if (turn.end <= turn.start) continue;
     const before = tidied[latest.get(turn.speaker)];
     if (before && turn.start < before.end) {
@@ -31,10 +36,13 @@ export function tidy(turns) {
   return tidied;
 }
 
-/** A change is {removed, added}: the turns that go and those that come. */
+/**
+ * A change is {removed, added}: the turns that go and those that come. One that comes stays apart from its speaker's
+ * others until an edit passes it by, so that what a wrong key did to it can be done again by the right one.
+ */
 export function applied(turns, { removed = [], added = [] }) {
   const gone = new Set(removed);
-  return tidy(turns.filter((turn) => !gone.has(turn)).concat(added));
+  return inTimeOrder([...tidy(turns.filter((turn) => !gone.has(turn))), ...added.filter((turn) => lengthOf(turn) > 0)]);
 }
 
 export function given(turns, speaker) {
@@ -66,6 +74,22 @@ export function erased(turns, span) {
   return { removed, added: ends.filter((turn) => turn.end > turn.start) };
 }
 
+/** Give what one speaker says in a span to another, with the silence there. What others say alone stays theirs. */
+export function partGiven(turns, span, from, speaker) {
+  const own = turns.filter((turn) => turn.speaker === from);
+  const { removed, added } = erased(own, span);
+  let silences = [{ start: span.start, end: span.end }];
+  for (const turn of turns.filter((other) => other.speaker !== from && overlaps(other, span))) {
+    silences = applied(silences, erased(silences, turn));
+  }
+  const parts = [];
+  for (const { start, end } of inTimeOrder([...silences, ...removed.map((turn) => common(turn, span))])) {
+    if (parts.at(-1)?.end >= start) parts.at(-1).end = Math.max(parts.at(-1).end, end);
+    else parts.push(checked({ start, end, speaker }));
+  }
+  return { removed, added: [...added, ...parts], chosen: parts };
+}
+
 /** Put `others`, as far as they lie in a span, in place of what is there. A turn that goes on across an edge stays one. */
 export function spliced(turns, span, others) {
   const { removed, added } = erased(turns, span);
@@ -78,14 +102,20 @@ export function spliced(turns, span, others) {
   return { removed, added: [...added, ...inside] };
 }
 
-/** Move a turn's "start" or "end" as near to `time` as the recording allows, and that of `neighbours` that touch it. */
-export function boundaryMoved(turn, edge, time, duration, neighbours = []) {
+/**
+ * Move a turn's "start" or "end" as near to `time` as the recording allows. With `together`, those of `turns` that touch
+ * it go along. The other half of a split is always pushed, or the two would become one again.
+ */
+export function boundaryMoved(turn, edge, time, duration, turns, together) {
   const opposite = edge === "start" ? "end" : "start";
-  const touching = neighbours.filter((other) => other[opposite] === turn[edge]);
+  const growing = edge === "start" ? time < turn.start : time > turn.end;
+  const touching = turns.filter(
+    (other) => other[opposite] === turn[edge] && (together || (growing && other.speaker === turn.speaker)),
+  );
   const [ending, starting] = edge === "end" ? [[turn], touching] : [touching, [turn]];
-  const earliest = Math.max(0, ...ending.map((other) => other.start + SHORTEST_MS));
-  const latest = Math.min(duration, ...starting.map((other) => other.end - SHORTEST_MS));
-  const at = earliest > latest ? turn[edge] : clamp(time, earliest, latest);
+  const earliest = Math.max(0, ...ending.map((other) => other.start + SHORTEST));
+  const latest = Math.min(duration, ...starting.map((other) => other.end - SHORTEST));
+  const at = earliest > latest ? turn[edge] : rounded(clamp(time, earliest, latest));
   return {
     removed: [turn, ...touching],
     added: [checked(turn, { [edge]: at }), ...touching.map((other) => ({ ...other, [opposite]: at }))],
@@ -100,15 +130,4 @@ export function unusedName(speakers) {
   let number = speakers.length + 1;
   while (speakers.includes(`S${number}`)) number += 1;
   return `S${number}`;
-}
-
-export function fromSeconds(turns) {
-  const ms = (seconds) => Math.round(seconds * 1000);
-  return tidy(
-    turns.map(({ start, end, speaker, confidence }) => ({ start: ms(start), end: ms(end), speaker, confidence })),
-  );
-}
-
-export function toSeconds(turns) {
-  return turns.map((turn) => ({ ...turn, start: turn.start / 1000, end: turn.end / 1000 }));
 }

@@ -8,18 +8,18 @@ const UNDO_STEPS = 1000;
 /** Sends "speakers" when their list changes, "edit" when the labels do, and "select" for the selection or the span. */
 export class Work extends EventTarget {
   selection = []; // turns, in time order
-  span = null; // a marked stretch of time, which edits act on in place of the selection
+  span = null; // a marked stretch of time, which edits act on in place of the selection; of one `speaker` if it has one
   #undone = [];
   #done = [];
   #slots;
 
-  constructor(turns, duration, { order = [], slots = [] } = {}) {
+  constructor(turns, duration, { order = [], silent = [], slots = [] } = {}) {
     super();
     this.duration = duration;
     this.turns = turns;
     const place = (name) => (order.includes(name) ? order.indexOf(name) : order.length);
     // In row order. A speaker whose last turn goes keeps their row and their key.
-    this.speakers = speakersOf(turns).sort(
+    this.speakers = [...new Set([...speakersOf(turns), ...silent])].sort(
       (a, b) => place(a) - place(b) || a.localeCompare(b, "en", { numeric: true }),
     );
     if (!this.speakers.length) this.speakers = [unusedName([])];
@@ -35,6 +35,12 @@ export class Work extends EventTarget {
       this.#slots.set(speaker, slot);
     }
     return this.#slots.get(speaker);
+  }
+
+  /** The speakers who have no turn. */
+  get silent() {
+    const speaking = new Set(speakersOf(this.turns));
+    return this.speakers.filter((name) => !speaking.has(name));
   }
 
   get turn() {
@@ -59,7 +65,7 @@ export class Work extends EventTarget {
   }
 
   /** Apply a change from turns.js, and select what became of `chosen`. */
-  edit(title, change, chosen = change.added ?? []) {
+  edit(title, change, chosen = change.chosen ?? change.added ?? []) {
     this.#replace(title, applied(this.turns, change), this.speakers, chosen);
   }
 
@@ -72,7 +78,8 @@ export class Work extends EventTarget {
       : this.speakers.map((other) => names.get(other) ?? other);
     if (!merging) this.#slots.set(name, this.slotOf(speaker));
     const title = merging ? `Merged ${speaker} into ${name}` : `Renamed ${speaker} to ${name}`;
-    this.#replace(title, renamed(this.turns, names), speakers, renamed(this.selection, names));
+    const turns = this.silent.includes(speaker) ? this.turns : renamed(this.turns, names);
+    this.#replace(title, turns, speakers, renamed(this.selection, names));
   }
 
   /** Put other labels in place of these. A speaker who has a new name there keeps their row, key and colour. */
@@ -84,7 +91,14 @@ export class Work extends EventTarget {
     );
     for (const [speaker, name] of names) this.#slots.set(name, this.slotOf(speaker));
     const speakers = this.speakers.map((name) => names.get(name) ?? name);
-    this.#replace(title, turns, present.length ? speakers.filter((name) => present.includes(name)) : speakers);
+    const staying = [...present, ...this.silent];
+    this.#replace(title, turns, present.length ? speakers.filter((name) => staying.includes(name)) : speakers);
+  }
+
+  /** Once the labels hold a colleague's work, going back to earlier ones would take it away. */
+  forgetSteps() {
+    this.#done = [];
+    this.#undone = [];
   }
 
   addSpeaker(name) {

@@ -1,11 +1,14 @@
 """Keys and mouse, in Chromium. The turns at the start are conftest's TURNS."""
 
 import json
+import random
+import time
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from clustering.scoring.matching import best_matching
 from clustering.timeline import Diarization, Turn
 from diarize_web.recordings.references import set_reference
 from tests.harness.installation import wait_for
@@ -88,7 +91,7 @@ def test_stepping_through_differences_and_taking_the_reference(recording, open_e
     editor.page.get_by_label("Compare with").select_option("reference")
     expect(editor.page.locator(".lane-title")).to_have_count(2)
     editor.press("d End t d End t d")
-    expect(editor.message).to_have_text("No difference after this.")
+    expect(editor.message).to_have_text("No difference is left.")
     names = {"Ann": "S1", "Bob": "S2", "Cy": "Cy"}
     assert editor.saved() == [(start, end, names[speaker]) for start, end, speaker in TRUTH]
 
@@ -113,6 +116,73 @@ def test_the_mouse_moves_boundaries_and_turns_and_adds_them(editor):
     ]
     editor.press("Space")  # not a second press of the button that was clicked last
     assert editor.stage("player.playing")
+
+
+OVERLAPPED = [(1000, 9000, "S1"), (3000, 3600, "S2"), (10000, 12000, "S3")]
+
+
+@pytest.mark.parametrize(
+    ("keys", "turns"),
+    [
+        (
+            "ArrowDown Home ArrowRight m ArrowRight ArrowRight 1 3",
+            [(1000, 2000, "S1"), (2000, 4000, "S3"), (3000, 3600, "S2"), (4000, 9000, "S1")],
+        ),
+        ("ArrowDown ArrowDown 1 Control+s 3", [(1000, 9000, "S1"), (3000, 3600, "S3")]),
+        ("ArrowDown Home ArrowRight s q", [(1000, 1950, "S1"), (1950, 9000, "S1"), (3000, 3600, "S2")]),
+    ],
+    ids=["a part is given, and the overlap stays", "a wrong key, then the right one", "a split is nudged"],
+)
+def test_an_edit_does_what_was_asked_and_nothing_else(recording, add_run, open_editor, reviewer, keys, turns):
+    add_run(recording, OVERLAPPED)
+    editor = open_editor(reviewer)
+    editor.press(keys)
+    assert editor.saved() == [*turns, OVERLAPPED[-1]]
+
+
+def test_a_finger_scrolls_unless_it_holds_a_turn_first(recording, add_run, open_editor, reviewer):
+    add_run(recording, OVERLAPPED)
+    editor = open_editor(reviewer, has_touch=True, is_mobile=True, viewport={"width": 390, "height": 640})
+    page, touch = editor.page, editor.page.context.new_cdp_session(editor.page)
+
+    def swipe(pixels, held_seconds):
+        x, y = editor.point(6, 0)
+        began = time.time()
+        steps = [("touchStart", 0), *(("touchMove", step / 4) for step in range(1, 5)), ("touchEnd", 1)]
+        for kind, share in steps:
+            points = [] if kind == "touchEnd" else [{"x": x, "y": y + share * pixels}]
+            at = began + (share and held_seconds + share / 5)
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": at})
+
+    page.touchscreen.tap(*editor.point(6, 0))
+    expect(editor.selection).to_contain_text("S1")
+    page.evaluate("scrollTo(0, 100)")
+    swipe(90, held_seconds=0)
+    wait_for(lambda: page.evaluate("scrollY") == 0, "the page to scroll")
+    expect(editor.save_state).to_have_text("No changes")
+    expect(page.locator(".preview")).to_have_count(0)
+
+    swipe(60, held_seconds=0.5)
+    assert editor.saved()[0] == (1000, 9000, "S3")
+
+    editor.press("m")
+    page.touchscreen.tap(*editor.point(8, 1))
+    expect(editor.selection).to_contain_text("Marked span")
+
+
+def test_speakers_are_matched_as_the_server_matches_them(editor):
+    rng = random.Random(0)
+    tables = [{(a, b): rng.randint(1, 9) for a in "ABCDE" for b in "wxyz" if rng.random() < 0.6} for _ in range(200)]
+    matchings = editor.page.evaluate(
+        """async (tables) => {
+          const { bestMatching } = await import("/static/diarize_web/editor/matching.js");
+          return tables.map((pairs) => Object.fromEntries(bestMatching(pairs)));
+        }""",
+        [[{"our": a, "their": b, "shared": gain} for (a, b), gain in table.items()] for table in tables],
+    )
+    for table, found in zip(tables, matchings, strict=True):
+        ours, servers = (sum(table[a, b] for b, a in one.items()) for one in (found, best_matching(table)))
+        assert (ours, len(set(found.values()))) == (servers, len(found))
 
 
 def test_names_stay_text(recording, add_run, open_editor, reviewer):
@@ -148,8 +218,8 @@ RANDOM_EDITS = """async () => {
   const { Work } = await import("/static/diarize_web/editor/work.js");
   let seed = 1;
   const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
-  const span = (start = below(9000)) => ({ start, end: start + 1 + below(1000) });
-  const work = new Work([], 10000);
+  const span = (start = below(9000)) => ({ start: start / 1000, end: (start + 1 + below(1000)) / 1000 });
+  const work = new Work([], 10);
   const states = [work.turns];
   for (let step = 0; step < 600; step++) {
     const speaker = `S${below(3)}`;
@@ -157,16 +227,17 @@ RANDOM_EDITS = """async () => {
     const changes = [
       () => ({ added: [{ ...span(), speaker }] }),
       () => t.given([turn], speaker),
-      () => t.split(turn, turn.start + below(t.lengthOf(turn))),
+      () => t.split(turn, t.rounded(turn.start + (t.lengthOf(turn) * below(10)) / 10)),
       () => t.erased(work.turns, span()),
-      () => t.spliced(work.turns, span(), [{ start: 0, end: 10000, speaker }]),
-      () => t.boundaryMoved(turn, below(2) ? "start" : "end", below(12000) - 1000, 10000, below(2) ? work.turns : []),
+      () => t.spliced(work.turns, span(), [{ start: 0, end: 10, speaker }]),
+      () => t.partGiven(work.turns, span(), turn.speaker, speaker),
+      () => t.boundaryMoved(turn, below(2) ? "start" : "end", below(12000) / 1000 - 1, 10, work.turns, below(2)),
     ];
     work.edit("", changes[turn ? below(changes.length) : 0]());
     states.push(work.turns);
   }
   const undone = states.slice(0, -1).toReversed().map(() => (work.undo(), work.turns));
-  return [states, undone].map((all) => JSON.stringify(all));
+  return [states, undone].map((all) => JSON.stringify(all.map(t.tidy)));
 }"""
 
 
@@ -177,5 +248,5 @@ def test_any_edits_leave_valid_turns_and_can_all_be_undone(editor):
         assert [turn["start"] for turn in turns] == sorted(turn["start"] for turn in turns)
         free_from = {}
         for turn in turns:
-            assert free_from.get(turn["speaker"], 0) <= turn["start"] < turn["end"] <= 10000
+            assert free_from.get(turn["speaker"], 0) <= turn["start"] < turn["end"] <= 10
             free_from[turn["speaker"]] = turn["end"]

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from clustering.timeline import Diarization, Turn
 from diarize_web.review.blind import ask_blind_pass
-from diarize_web.review.revisions import save_revision
+from diarize_web.review.revisions import combine_revision, save_revision
 from tests.fixtures.people import PASSWORD
 
 FIRST_TO_S2 = "Escape Home ArrowDown 2"
@@ -85,11 +85,58 @@ def test_two_reviewers_collide(open_editor, owner, reviewer, choice, outcome):
     )
 
     second.press("n x")  # editing goes on while the question stands
-    second.page.get_by_role("button", name=choice).click()
+    second.page.get_by_role("button", name=choice).dblclick()
     expect(second.save_state).to_have_text("Saved")
     assert speakers(second.stored()) == outcome
+    if choice != "Keep mine":
+        second.press("u")
+        expect(second.message).to_contain_text("Nothing to undo")
     second.press("Escape Home ArrowDown p")
     assert speakers(second.saved()) == outcome
+
+
+def test_clashes_are_listed_after_a_double_click_and_notices_leave_play_free(open_editor, owner, reviewer):
+    first, second = open_editor(owner), open_editor(reviewer, viewport={"width": 390, "height": 700})
+    first.press(FIRST_TO_S2)
+    first.saved()
+    second.press("ArrowDown x Control+s")
+    second.page.get_by_role("button", name="Hide").click()
+    second.page.get_by_role("button", name="Why?").click()
+    second.page.get_by_role("button", name="Play", exact=True).click(trial=True)
+    second.page.get_by_role("button", name="Combine both").dblclick()
+    expect(second.page.locator("#clash-list")).to_have_text("0:01")
+
+
+def test_work_that_was_combined_in_the_history_collides_no_more(recording, editor, owner, reviewer):
+    head = save_revision(owner, recording, recording.runs.get().diarization.renamed({"S1": "Zoe"}), base=None)
+    editor.press(FIRST_TO_S2 + " Control+s")
+    expect(editor.page.get_by_role("alert")).to_contain_text("owner saved")
+    expect(editor.save_state).to_have_text("Not saved")
+    combine_revision(reviewer, recording.revisions.get(kind="kept"), head.id)
+    expect(editor.open().save_state).to_have_text("Saved")
+    assert (speakers(editor.stored()), recording.revisions.count()) == ("S2 Zoe Zoe S2", 3)
+
+
+def test_a_named_speaker_without_a_turn_is_there_after_a_reload(editor):
+    editor.page.get_by_role("button", name="Add a speaker").click()
+    editor.page.keyboard.type("Cy\n")
+    expect(editor.save_state).to_have_text("No changes")
+    editor.open().press("Escape Home ArrowDown 3")
+    assert speakers(editor.saved()) == "Cy S1 S1 S2"
+
+
+def test_unsent_work_is_told_of_elsewhere_and_saved_before_other_labels_are_opened(recording, editor):
+    editor.page.evaluate("() => { fetch = () => Promise.reject() }")
+    editor.press(FIRST_TO_S2)
+    editor.page.goto("/")
+    expect(editor.page.locator("main")).to_contain_text(f"corrections to {recording.name} are not saved")
+    editor.open(f"?from={recording.runs.get().id}")
+    assert speakers(editor.stored()) == "S2 S1 S1 S2"
+    editor.press("Escape Home ArrowDown ArrowDown 2")
+    assert speakers(editor.saved()) == "S1 S2 S1 S2"
+    editor.page.get_by_role("link", name="Go on from that instead").click()
+    editor.page.wait_for_selector("#editor[data-ready]")
+    assert speakers(editor.saved()) == "S2 S1 S1 S2"
 
 
 def test_a_speaker_whom_a_colleague_renamed_keeps_their_key(recording, editor, owner):
