@@ -34,10 +34,14 @@ class Token(HttpBearer):
 
 
 class Session(SessionAuth):
-    """For the pages' own scripts. Someone who is signed out gets 401, before any complaint about CSRF."""
+    """For the pages' own scripts. Someone who is signed out gets 401, before any complaint about CSRF.
+
+    So does a page that was opened by someone else than is now signed in, or their work would go under the wrong name.
+    """
 
     def __call__(self, request: HttpRequest) -> Any:
-        return super().__call__(request) if request.user.is_authenticated else None
+        is_theirs = request.headers.get("X-Page-User", "") in ("", str(request.user.pk))
+        return super().__call__(request) if request.user.is_authenticated and is_theirs else None
 
 
 class Body(BaseModel):

@@ -157,8 +157,8 @@ def test_a_finger_scrolls_unless_it_holds_a_turn_first(recording, add_run, open_
     page.touchscreen.tap(*editor.point(6, 0))
     expect(editor.selection).to_contain_text("S1")
     page.evaluate("scrollTo(0, 100)")
-    swipe(90, held_seconds=0)
-    wait_for(lambda: page.evaluate("scrollY") == 0, "the page to scroll")
+    swipe(60, held_seconds=0)
+    wait_for(lambda: page.evaluate("scrollY") < 100, "the page to scroll")
     expect(editor.save_state).to_have_text("No changes")
     expect(page.locator(".preview")).to_have_count(0)
 

@@ -57,6 +57,14 @@ def test_a_save_whose_answer_was_cut_off_does_not_collide_with_itself(editor):
     assert [revision.kind for revision in editor.recording.revisions.all()] == ["edit", "edit"]
 
 
+def test_work_is_not_saved_under_the_name_of_someone_else_who_signs_in(editor, signed_in, owner, server):
+    session = signed_in(owner).cookies["sessionid"]
+    editor.page.context.add_cookies([{"name": session.key, "value": session.value, "url": server.url}])
+    editor.press(FIRST_TO_S2 + " Control+s")
+    expect(editor.save_state).to_have_text("Not saved: signed out")
+    assert not editor.recording.revisions.exists()
+
+
 def test_work_survives_an_expired_sign_in(editor):
     Session.objects.all().delete()
     editor.press(FIRST_TO_S2 + " Control+s")
