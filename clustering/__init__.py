@@ -8,16 +8,18 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from clustering.errors import DiarizeError
-from clustering.evaluation import score
+from clustering.evaluation import evaluate, score
 from clustering.formats import read_labels, write_labels
 from clustering.timeline import Diarization, Turn
 from clustering.transcription.checkpoints import DEFAULT_MODEL
 from clustering.version import __version__
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from clustering.audio.sound import Audio
     from clustering.transcription.words import Transcript
 
@@ -27,6 +29,7 @@ __all__ = [
     "Turn",
     "__version__",
     "diarize",
+    "evaluate",
     "read_labels",
     "score",
     "transcribe",
@@ -37,23 +40,28 @@ Labels = str | os.PathLike[str] | Diarization
 
 
 def diarize(
-    source: str | os.PathLike[str] | Audio,
+    source: str | os.PathLike[str] | IO[bytes] | ArrayLike | Audio,
     method: str = "fused",
     segments: Labels | None = None,
     progress: Callable[[float], None] | None = None,
+    *,
+    rate: int | None = None,
+    channels: Sequence[int] = (),
     **options: Any,
 ) -> Diarization:
-    """Find who spoke when in a recording.
+    """Find who spoke when in a recording: a path, a file object, or an array of samples with their `rate`.
 
     `segments` are single-speaker stretches for EDSC or MGSC to cluster; their names are ignored.
+    `channels` chooses among the recording's, numbered from 1.
     `progress` is told the fraction done. `options` are the method's own, such as `speakers=3`.
     """
+    from clustering.audio.decode import load_any
     from clustering.methods.running import run_method
 
     if isinstance(segments, str | os.PathLike):
         recording = Path(source).name if isinstance(source, str | os.PathLike) else None
         segments = read_labels(Path(segments), file_id=recording, need_speakers=False)
-    return run_method(source, method, segments, progress, options)
+    return run_method(lambda: load_any(source, rate, channels), method, segments, progress, options)
 
 
 def transcribe(

@@ -12,7 +12,9 @@ from clustering.errors import LabelError
 from clustering.formats import find_file_id, label_files_in, read_label_file, read_uem
 from clustering.formats.label_file import NotLabels
 from clustering.formats.registry import WHAT_IS_READ
-from clustering.scoring import Scores, compare, total
+from clustering.reports.scores import by_recording
+from clustering.reports.tables import html_table
+from clustering.scoring import Scores, compare, mean, total
 from clustering.timeline import Diarization, Span
 
 Labels = str | Path | Diarization
@@ -24,10 +26,18 @@ class Evaluation:
 
     files: dict[str, Scores]
     warnings: list[str]
+    found: dict[str, int]  # how many speakers the hypothesis has in each
 
     @property
     def total(self) -> Scores:
         return total(self.files.values())
+
+    @property
+    def mean(self) -> dict[str, float | None]:
+        return mean(self.files.values())
+
+    def _repr_html_(self) -> str:
+        return html_table(by_recording(self.files))
 
 
 def score(
@@ -60,13 +70,13 @@ def evaluate(
     references, hypotheses = _recordings(reference, encoding, notes), _recordings(hypothesis, encoding, notes)
     if not references:
         raise LabelError(f"There are no label files in {reference}.")
-    regions = None if uem is None else _regions(Path(uem), encoding)
+    regions = None if uem is None else regions_in(Path(uem), encoding)
     if uem is None and _is_folder(reference) and (unused := next(Path(str(reference)).rglob("*.uem"), None)):
         notes.append(f"{unused} is not used, so everything is scored. Pass the folder as the UEM too (--uem).")
     one_pair = len(references) == len(hypotheses) == 1 and not (_is_folder(reference) or _is_folder(hypothesis))
     partners = dict(zip(references, hypotheses, strict=True)) if one_pair else _pair(references, hypotheses)
 
-    files = {}
+    files, counts = {}, {}
     for name, expected in references.items():
         spans = None
         if regions is not None:
@@ -83,9 +93,10 @@ def evaluate(
         if found.unscored and found.unscored != expected.turns.unscored:
             notes.append(f"{name}: the hypothesis marks regions as not to be scored, but only the reference's count.")
         files[name] = compare(expected.turns, found, uem=spans, collar=collar, skip_overlap=skip_overlap).scores
+        counts[name] = len(found.speakers)
     paired = set(partners.values())
     notes += [f"{name} has no reference, and is not scored." for name in hypotheses if name not in paired]
-    return Evaluation(files, notes)
+    return Evaluation(files, notes, counts)
 
 
 @dataclass(frozen=True)
@@ -123,7 +134,7 @@ def _recordings(labels: Labels, encoding: str | None, notes: list[str]) -> dict[
     return recordings
 
 
-def _regions(uem: Path, encoding: str | None) -> dict[str, list[Span]]:
+def regions_in(uem: Path, encoding: str | None) -> dict[str, list[Span]]:
     regions: dict[str, list[Span]] = {}
     for path in sorted(uem.rglob("*.uem")) if uem.is_dir() else [uem]:
         for file_id, spans in read_uem(path, encoding=encoding).items():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from html import escape
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -92,6 +93,39 @@ class Diarization:
     def renamed(self, names: Mapping[str, str]) -> Diarization:
         turns = tuple(replace(turn, speaker=names.get(turn.speaker, turn.speaker)) for turn in self.turns)
         return replace(self, turns=turns)
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """For `pandas.DataFrame` and its like: `start` and `end` in seconds, and `speaker`."""
+        from clustering import conversions
+
+        return conversions.to_rows(self)
+
+    @staticmethod
+    def from_rows(rows: Any) -> Diarization:
+        """From a data frame, from mappings, or from (start, end, speaker) tuples."""
+        from clustering import conversions
+
+        return conversions.from_rows(rows)
+
+    def to_annotation(self, uri: str | None = None) -> Any:
+        """As a `pyannote.core.Annotation`."""
+        from clustering import conversions
+
+        return conversions.to_annotation(self, uri)
+
+    @staticmethod
+    def from_annotation(annotation: Any) -> Diarization:
+        from clustering import conversions
+
+        return conversions.from_annotation(annotation)
+
+    def _repr_svg_(self) -> str:
+        from clustering.reports.figures import timeline_svg
+
+        return timeline_svg(self)
+
+    def _repr_html_(self) -> str:
+        return self._repr_svg_() + "".join(f"<p>{escape(note)}</p>" for note in self.notes)
 
 
 def joined(parts: Iterable[tuple[Diarization, int]]) -> Diarization:

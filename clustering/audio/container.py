@@ -14,7 +14,7 @@ from av.container import InputContainer
 from clustering.audio.framing import wav_length_is_wrong
 from clustering.errors import AudioError
 
-Source = str | PathLike[str] | IO[bytes]
+Media = str | PathLike[str] | IO[bytes]
 
 # Playlists and scripts (concat, hls, sdp and the like) are left out: they name other files and hosts.
 FORMATS = (
@@ -72,11 +72,12 @@ class Track:
 
 
 def title_of(file: IO[bytes]) -> str:
-    return Path(str(getattr(file, "name", "The file"))).name
+    name = getattr(file, "name", None)  # a temporary file's is a number
+    return Path(name).name if isinstance(name, str | PathLike) else "The file"
 
 
 @contextmanager
-def opened(source: Source) -> Iterator[IO[bytes]]:
+def opened(source: Media) -> Iterator[IO[bytes]]:
     """The file at a path, or the open file that was given."""
     with ExitStack() as stack:
         if isinstance(source, str | PathLike):

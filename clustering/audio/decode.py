@@ -1,20 +1,26 @@
 """From one or several media files to the one or two channels that the methods hear."""
 
+import io
+import os
+import shutil
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from typing import Any
 
 import numpy as np
 
-from clustering.audio.container import Source, Track, arrange, check_choice, opened
+from clustering.audio.container import Media, Track, arrange, check_choice, opened
 from clustering.audio.fold import distinct_channels, panning
 from clustering.audio.samples import BLOCK_SECONDS, read_blocks
 from clustering.audio.sound import Audio
-from clustering.audio.track import MAX_HOURS, TrackReader, check_length
+from clustering.audio.track import MAX_HOURS, TrackReader, check_hours
+from clustering.errors import AudioError
 from clustering.timeline import RATE
 
 
 def load_audio(
-    *sources: Source,
+    *sources: Media,
     simultaneous: bool = False,
     channels: Sequence[int] = (),
     fold: bool = True,
@@ -38,7 +44,7 @@ def load_audio(
             for done, part in enumerate(parts):
                 for block in part.folded() if fold else part.chosen():
                     samples += len(block)
-                    check_length(samples / RATE, max_hours)
+                    check_hours(samples / RATE, max_hours)
                     if progress:
                         progress((done + part.fraction_read) / len(parts))
                     yield np.broadcast_to(block, (len(block), width))
@@ -46,6 +52,30 @@ def load_audio(
         audio = Audio(blocks(), width)
     audio.notes += dict.fromkeys(note for part in parts for note in part.notes(fold))
     return audio
+
+
+def load_any(sound: Any, rate: int | None = None, channels: Sequence[int] = (), fold: bool = True) -> Audio:
+    """Whatever the library is handed: a path, a file's bytes, a file object, `Audio`, or samples at `rate`."""
+    if not (isinstance(sound, str | os.PathLike | bytes | Audio) or hasattr(sound, "read")):
+        from clustering.audio.arrays import as_file  # here, so that files don't wait for soundfile
+
+        with as_file(sound, rate) as file:
+            return load_audio(file, channels=channels, fold=fold)
+    if rate is not None:
+        raise AudioError("Only an array takes a rate. A file states its own.")
+    if isinstance(sound, Audio):
+        if channels:
+            raise AudioError("Channels are chosen as sound is loaded, and this is loaded already.")
+        return folded(sound) if fold else sound
+    if isinstance(sound, io.TextIOBase):
+        raise AudioError('The file is open as text. Open it with mode "rb".')
+    if isinstance(sound, bytes):
+        sound = io.BytesIO(sound)
+    if isinstance(sound, str | os.PathLike) or (hasattr(sound, "seekable") and sound.seekable()):
+        return load_audio(sound, channels=channels, fold=fold)
+    with tempfile.TemporaryFile() as copy:  # of a pipe or a download, since decoding goes back and forth
+        shutil.copyfileobj(sound, copy)
+        return load_audio(copy, channels=channels, fold=fold)
 
 
 def folded(audio: Audio) -> Audio:

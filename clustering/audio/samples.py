@@ -7,7 +7,7 @@ from itertools import islice
 import av
 import numpy as np
 
-from clustering.audio.track import TrackReader, check_length
+from clustering.audio.track import TrackReader, check_hours
 from clustering.errors import AudioError
 from clustering.timeline import RATE
 
@@ -27,13 +27,13 @@ def read_blocks(reader: TrackReader) -> Iterator[np.ndarray]:
         if isinstance(item, np.ndarray):
             block, surplus = item[surplus:], max(0, surplus - len(item))
             samples += len(block)
-            check_length(samples / RATE, reader.max_hours)
+            check_hours(samples / RATE, reader.max_hours)
             yield block
         elif item < 0:
             surplus -= item
         else:
             samples += item
-            check_length(samples / RATE, reader.max_hours)
+            check_hours(samples / RATE, reader.max_hours)
             for start in range(0, item, BLOCK_SECONDS * RATE):
                 yield np.zeros((min(BLOCK_SECONDS * RATE, item - start), reader.track.channels), np.float32)
 

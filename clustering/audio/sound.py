@@ -4,13 +4,16 @@ import shutil
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any, TypeVar
 
 import numpy as np
 
 from clustering.timeline import RATE
+
+Measured = TypeVar("Measured")
 
 
 class Audio:
@@ -23,6 +26,7 @@ class Audio:
         self.channels = channels
         self.samples = 0
         self.notes: list[str] = []
+        self._remembered: dict[Hashable, Any] | None = None
         self._lock = threading.Lock()
         self._file: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as this object)
         weakref.finalize(self, self._file.close)
@@ -31,9 +35,13 @@ class Audio:
             self.samples += len(block)
 
     @classmethod
-    def from_array(cls, samples: np.ndarray) -> "Audio":
-        """From [samples] or [samples, channels] at `RATE`."""
-        return cls([samples], 1 if samples.ndim == 1 else samples.shape[1])
+    def from_array(cls, samples: np.ndarray, rate: int) -> "Audio":
+        """From [samples] or [samples, channels], of which there are `rate` a second."""
+        if rate == RATE and samples.dtype.kind == "f":
+            return cls([samples], 1 if samples.ndim == 1 else samples.shape[1])
+        from clustering.audio.decode import load_any  # which makes one of these
+
+        return load_any(samples, rate, fold=False)
 
     @classmethod
     def open(cls, path: Path) -> "Audio":
@@ -57,6 +65,23 @@ class Audio:
     @property
     def duration_ms(self) -> int:
         return self.samples * 1000 // RATE
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """While this lasts, several runs share what they measure `once`. Otherwise it is freed as each goes on."""
+        self._remembered = {}
+        try:
+            yield
+        finally:
+            self._remembered = None
+
+    def once(self, key: Hashable, measure: Callable[[], Measured]) -> Measured:
+        """`key` names the measurement, with every option that it depends on."""
+        if self._remembered is None:
+            return measure()
+        if key not in self._remembered:
+            self._remembered[key] = measure()
+        return self._remembered[key]
 
     def read(self, start: int, stop: int) -> np.ndarray:
         """Samples `start` to `stop` as a new [samples, channels] array, with zeros outside the recording."""

@@ -10,8 +10,8 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from clustering.audio.container import Source, Track, arrange, opened, title_of
-from clustering.audio.track import MAX_HOURS, TrackReader, check_length
+from clustering.audio.container import Media, Track, arrange, opened, title_of
+from clustering.audio.track import MAX_HOURS, TrackReader, check_hours
 from clustering.errors import AudioError
 
 MEMORY_LIMIT = 2 << 30
@@ -30,14 +30,14 @@ class Survey:
         return self.part_ends_ms[-1]
 
 
-def survey(*sources: Source, simultaneous: bool = False, max_hours: float = MAX_HOURS) -> Survey:
+def survey(*sources: Media, simultaneous: bool = False, max_hours: float = MAX_HOURS) -> Survey:
     """Measure a recording without decoding it, and refuse what `load_audio` plainly would."""
     with ExitStack() as stack:
         parts = arrange([stack.enter_context(opened(source)) for source in sources], simultaneous)
         seconds, ends_ms = 0.0, []
         for tracks in parts:
             seconds += max(TrackReader(track, max_hours).measure() for track in tracks)
-            check_length(seconds, max_hours)
+            check_hours(seconds, max_hours)
             ends_ms.append(round(seconds * 1000))
     return Survey(ends_ms, min((_channel_names(tracks) for tracks in parts), key=len))
 

@@ -29,7 +29,7 @@ def clock(seconds: float) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
 
 
-def check_length(seconds: float, max_hours: float) -> None:
+def check_hours(seconds: float, max_hours: float) -> None:
     if seconds > max_hours * 3600:
         raise AudioError(f"The recording is longer than the limit of {max_hours:g} hours.")
 
@@ -63,7 +63,7 @@ class TrackReader:
                 total += _duration(packet) * tick
                 if timestamped and origin is not None:
                     end = max(end, ((packet.pts or 0) + _duration(packet)) * tick - origin)
-                check_length(max(end, total), self.max_hours)
+                check_hours(max(end, total), self.max_hours)
         if origin is None:
             raise self._no_sound()
         return max(end, total)

@@ -1,14 +1,43 @@
 """A command-line flag for every option of every method."""
 
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 import click
 
 from clustering.methods.options import Option
-from clustering.methods.registry import METHODS, Method
+from clustering.methods.registry import DEFAULT_METHOD, METHODS, Method
 
-OPTIONS = {option.name: option for method in METHODS.values() for option in method.options.describe()}
+OPTIONS: dict[str, Option] = {}
+for _method in METHODS.values():
+    OPTIONS |= {option.name: option for option in _method.options.describe() if option.name not in OPTIONS}
+
+
+def _channel_numbers(text: str) -> list[int]:
+    try:
+        return [int(number) for number in text.split(",")]
+    except ValueError:
+        raise click.BadParameter("give channel numbers with commas between them, such as 1,3.") from None
+
+
+channels_option = click.option(
+    "--channels", type=_channel_numbers, metavar="N,N", help="Use only these, counted from 1 over all tracks."
+)
+
+
+def run_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds `method`, `segments` and `channels`."""
+    method = click.option(
+        "--method", type=click.Choice(list(METHODS), case_sensitive=False), default=DEFAULT_METHOD, show_default=True
+    )
+    segments = click.option(
+        "--segments",
+        type=click.Path(exists=True, path_type=Path),
+        metavar="LABELS_OR_DIR",
+        help="edsc, mgsc: Cluster the segments of this label file, or of this folder's files, matched by name.",
+    )
+    return method(segments(channels_option(command)))
 
 
 def method_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -24,13 +53,13 @@ def method_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-def chosen_options(method: Method, flags: Mapping[str, Any]) -> dict[str, Any]:
-    """The flags that were given, checked against the method."""
+def given_options(method: Method, flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The flags that were given, if they are the method's."""
     given = {name: value for name, value in flags.items() if value is not None}
     for name in given:
         if method.name not in (owners := methods_with(name)):
             raise click.UsageError(f"{OPTIONS[name].flag} goes with --method {' or '.join(owners)}, not {method.name}.")
-    return method.options.parse(given).as_json()
+    return given
 
 
 def methods_with(name: str) -> list[str]:

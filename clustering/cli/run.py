@@ -2,38 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import json
+import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import click
 
 import clustering
+from clustering.cli.batches import for_each, recordings_in, say
 from clustering.cli.export_options import export_options
-from clustering.cli.files import GivenSegments, output_names
-from clustering.cli.method_options import chosen_options, method_options
-from clustering.errors import DiarizeError, LabelError
-from clustering.formats import WRITABLE, shape, write_labels
-from clustering.methods.registry import DEFAULT_METHOD, METHODS, Progress
+from clustering.cli.files import encoding_option, output_names
+from clustering.cli.method_options import given_options, method_options, run_options
+from clustering.errors import LabelError
+from clustering.formats import WRITABLE, format_labels, shape
+from clustering.formats.folders import LabelFolder
+from clustering.methods.registry import METHODS, Progress
 from clustering.timeline import Diarization
 
 DECODING_SHARE = 0.15  # of the progress bar
 
 
-def _channel_numbers(text: str) -> list[int]:
-    try:
-        return [int(number) for number in text.split(",")]
-    except ValueError:
-        raise click.BadParameter("give channel numbers with commas between them, such as 1,3.") from None
-
-
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
-@click.option(
-    "--method", type=click.Choice(list(METHODS), case_sensitive=False), default=DEFAULT_METHOD, show_default=True
-)
+@run_options
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -43,15 +38,8 @@ def _channel_numbers(text: str) -> list[int]:
 )
 @click.option("--format", type=click.Choice(list(WRITABLE), case_sensitive=False), default="rttm", show_default=True)
 @click.option("--overwrite", is_flag=True, help="Replace a label file that lies beside its recording.")
-@click.option(
-    "--segments",
-    type=click.Path(exists=True, path_type=Path),
-    metavar="LABELS_OR_DIR",
-    help="edsc, mgsc: Cluster the segments of this label file, or of this folder's files, matched by name.",
-)
-@click.option(
-    "--channels", type=_channel_numbers, metavar="N,N", help="Use only these, counted from 1 over all tracks."
-)
+@click.option("--skip-existing", is_flag=True, help="Pass over recordings whose labels are already written.")
+@encoding_option
 @method_options
 @export_options
 def run(
@@ -60,6 +48,8 @@ def run(
     out: Path,
     format: str,
     overwrite: bool,
+    skip_existing: bool,
+    encoding: str | None,
     segments: Path | None,
     channels: list[int] | None,
     bridge: float | None,
@@ -67,34 +57,32 @@ def run(
     anonymous: bool,
     **flags: Any,
 ) -> None:
-    """Find who spoke when in each audio or video FILE, and write DIR/STEM.rttm.
+    """Find who spoke when in each audio or video FILE, or in all of a folder, and write DIR/STEM.rttm.
 
     A file that fails doesn't stop the rest, but the exit status is then 1.
     """
-    options = chosen_options(METHODS[method], flags)
+    options = METHODS[method].options.parse(given_options(METHODS[method], flags)).as_json()
     if segments:
         METHODS[method].check_takes_segments()
-    names = output_names(files)
-    given = GivenSegments(segments, several=len(names) > 1) if segments else None
+    names = output_names(recordings_in(files))
+    given = LabelFolder(segments, "segments", len(names) > 1, encoding) if segments else None
+    for note in given.notes if given else ():
+        say(f"Warning: {note}")
     shaping = {"bridge": bridge, "max_turn": max_turn, "anonymous": anonymous}
     job = _Job(method, options, channels or [], given, shaping, overwrite)
     out.mkdir(parents=True, exist_ok=True)
-    failures = 0
-    for number, (file, name) in enumerate(names.items(), 1):
-        target = out / f"{name}.{WRITABLE[format].extension}"
-        try:
-            with _progress_bar(f"[{number}/{len(names)}] {click.format_filename(file)}") as progress:
-                found = job.run(file, target, progress)
-        except DiarizeError as error:
-            failures += 1
-            click.echo(f"Error: {_about(file, str(error))}", err=True)
-            continue
-        click.echo(
-            f"{click.format_filename(target)}: {_count(found.speakers, 'speaker')}, {_count(found.turns, 'turn')}"
-        )
+    targets = {file: out / f"{name}.{WRITABLE[format].extension}" for file, name in names.items()}
+    waiting = [file for file in targets if not (skip_existing and job.is_finished(file, targets[file]))]
+    if len(waiting) < len(targets):
+        say(f"Skipped {len(targets) - len(waiting)} of {len(targets)}, whose labels are already in {out}.")
+    done = 0
+    for file, found in for_each(waiting, lambda file, progress: job.run(file, targets[file], progress)):
+        done += 1
+        counts = f"{_count(found.speakers, 'speaker')}, {_count(found.turns, 'turn')}"
+        click.echo(f"{click.format_filename(targets[file])}: {counts}", file=sys.stdout)
         for note in found.notes:
-            click.echo(f"  {note}", err=True)
-    if failures:
+            say(f"  {note}")
+    if done < len(waiting):
         raise SystemExit(1)
 
 
@@ -105,7 +93,7 @@ class _Job:
     method: str
     options: dict[str, Any]
     channels: list[int]
-    given: GivenSegments | None
+    given: LabelFolder | None
     shaping: dict[str, Any]
     overwrite: bool
 
@@ -122,8 +110,37 @@ class _Job:
             **self.options,
         )
         found = shape(found, **self.shaping)
-        write_labels(found, target, audio_name=click.format_filename(file.name), duration_ms=audio.duration_ms)
-        return found
+        content = format_labels(
+            found,
+            target.suffix[1:],
+            file_id=target.stem,
+            audio_name=click.format_filename(file.name),
+            duration_ms=audio.duration_ms,
+            about={**self._settings(), "version": clustering.__version__, "models": found.details.get("models", {})},
+        )
+        partial = target.with_name(f".{uuid4().hex}.part")  # so that a file that is there is whole
+        try:
+            partial.write_bytes(content)
+            partial.replace(target)
+        except OSError as error:
+            partial.unlink(missing_ok=True)
+            raise LabelError(f"Cannot write {target}: {error.strerror}.") from error
+        return Diarization(found.turns, found.notes)
+
+    def is_finished(self, file: Path, target: Path) -> bool:
+        """Its labels are newer than it is and, where they say how they were made, were made this way."""
+        if not (file.exists() and target.exists() and target.stat().st_mtime >= file.stat().st_mtime):
+            return False
+        if target.suffix != ".json":
+            return True
+        with suppress(ValueError, AttributeError):
+            written = json.loads(target.read_bytes())
+            return all(written.get(key) == value for key, value in self._settings().items())
+        return False
+
+    def _settings(self) -> dict[str, Any]:
+        how = {"channels": self.channels, "given_segments": self.given is not None, "shaping": self.shaping}
+        return {"method": self.method, "options": self.options, **how}
 
     def _check_target(self, file: Path, target: Path) -> None:
         """Labels that lie beside a recording, or that are an input, may be somebody's own work."""
@@ -133,29 +150,5 @@ class _Job:
             raise LabelError(f"{target} exists, and may be its reference. Choose another --out, or pass --overwrite.")
 
 
-def _about(file: Path, problem: str) -> str:
-    """Begin with the file's path, and say it only once."""
-    path = click.format_filename(file)
-    for name in str(file), file.name:
-        if problem.startswith(f"{name} "):
-            return path + problem.removeprefix(name)
-    return f"{path}: {problem}"
-
-
 def _count(things: Any, noun: str) -> str:
     return f"{len(things)} {noun}{'' if len(things) == 1 else 's'}"
-
-
-@contextmanager
-def _progress_bar(title: str) -> Iterator[Callable[[float], None]]:
-    """A bar on a terminal; in a log, a line as each file starts."""
-    from rich import progress
-    from rich.console import Console
-
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        click.echo(title, err=True)
-    columns = progress.TextColumn("{task.description}", markup=False), *progress.Progress.get_default_columns()[1:]
-    with progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(title, total=1)
-        yield lambda done: bar.update(task, completed=done)

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from clustering.audio.channels import inspect_channels
 from clustering.audio.sound import Audio
 from clustering.errors import NotApplicable
 from clustering.features.frames import GRID
-from clustering.features.spectra import TINY, measure_spectra
+from clustering.features.spectra import TINY
 from clustering.methods.published_options import EdscOptions
 from clustering.methods.registry import Progress
-from clustering.methods.segments import labelled, segments_to_cluster
+from clustering.methods.segments import labelled, measure_segments
 from clustering.timeline import Diarization
 
 SEATS = 3  # left, middle and right; separate sources have no middle
@@ -18,9 +17,7 @@ LEAST_SEAT_SHARE = 0.02  # of the speech
 
 
 def diarize(audio: Audio, options: EdscOptions, given: Diarization | None, progress: Progress) -> Diarization:
-    channels = inspect_channels(audio)
-    spectra = measure_spectra(audio, channels, lambda fraction: progress(0.8 * fraction))
-    segments = segments_to_cluster(spectra, given, audio.duration_ms)
+    channels, spectra, segments = measure_segments(audio, given, progress)
     if not segments:
         return Diarization()
     if not channels.two_signals:

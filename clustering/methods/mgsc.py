@@ -8,13 +8,12 @@ from operator import add
 
 import numpy as np
 
-from clustering.audio.channels import inspect_channels
 from clustering.audio.sound import Audio
-from clustering.features.spectra import Spectra, measure_spectra
+from clustering.features.spectra import Spectra
 from clustering.methods.gaussian import Gaussian, Moments, symmetric_measure
 from clustering.methods.published_options import MgscOptions
 from clustering.methods.registry import Progress
-from clustering.methods.segments import Segment, labelled, segments_to_cluster
+from clustering.methods.segments import Segment, labelled, measure_segments
 from clustering.timeline import Diarization
 
 # Two samples of one voice, of M and N frames, lie about `scatter * sqrt(1/M + 1/N)` apart.
@@ -78,8 +77,7 @@ class SequentialClusterer:
 
 
 def diarize(audio: Audio, options: MgscOptions, given: Diarization | None, progress: Progress) -> Diarization:
-    spectra = measure_spectra(audio, inspect_channels(audio), lambda fraction: progress(0.7 * fraction))
-    segments = segments_to_cluster(spectra, given, audio.duration_ms)
+    _, spectra, segments = measure_segments(audio, given, progress)
     return cluster_segments(spectra, segments, options) if segments else Diarization()
 
 

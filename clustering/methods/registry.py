@@ -1,46 +1,20 @@
-"""The methods, best first. A new method is one module and one entry here."""
+"""The methods: ours, best first, and then those that installed packages add through an entry point."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from dataclasses import dataclass
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import re
+import warnings
+from importlib.metadata import entry_points
 
 from clustering.errors import OptionError
 from clustering.methods.fused.options import FusedOptions
-from clustering.methods.options import Options
+from clustering.methods.method import Method, Progress
 from clustering.methods.published_options import EdscOptions, HmmOptions, MgscOptions
-from clustering.timeline import Diarization
 
-if TYPE_CHECKING:
-    from clustering.audio.sound import Audio
+__all__ = ["BUILT_IN", "DEFAULT_METHOD", "METHODS", "Method", "Progress", "method_named"]
 
-Progress = Callable[[float], None]  # is told the fraction done, from 0 to 1
+ENTRY_POINTS = "diarize_web.methods"
+NAME = re.compile(r"(?!imported$)[a-z][a-z0-9_-]{0,31}")
 
-
-@dataclass(frozen=True)
-class Method:
-    """`module` holds `diarize(audio, options, segments, progress)`, and is imported only to run it."""
-
-    name: str
-    title: str
-    summary: str
-    options: type[Options]
-    module: str
-    takes_segments: bool = False
-
-    @property
-    def function(self) -> Callable[[Audio, Any, Diarization | None, Progress], Diarization]:
-        return import_module(self.module).diarize
-
-    def check_takes_segments(self) -> None:
-        if not self.takes_segments:
-            able = " and ".join(method.name for method in METHODS.values() if method.takes_segments)
-            raise OptionError(f"{self.title} finds its own segments. Only {able} cluster given ones.")
-
-
-METHODS = {
+BUILT_IN = {
     method.name: method
     for method in (
         Method(
@@ -75,7 +49,27 @@ METHODS = {
         ),
     )
 }
-DEFAULT_METHOD = next(iter(METHODS))
+DEFAULT_METHOD = next(iter(BUILT_IN))
+
+
+def _with_installed(methods: dict[str, Method]) -> dict[str, Method]:
+    """A package whose method can't be used is named in a warning, and stops nothing else."""
+    for entry in sorted(entry_points(group=ENTRY_POINTS), key=lambda entry: entry.name):
+        try:
+            method = entry.load()
+            if not isinstance(method, Method):
+                raise TypeError("it is not a clustering.methods.Method")
+            if method.name in methods or not NAME.fullmatch(method.name):
+                raise ValueError(f"the name {method.name!r} is taken, or is not a word of 32 small letters at most")
+            method.options.describe()
+        except Exception as error:  # whatever importing somebody else's code raises
+            warnings.warn(f"The method {entry.value} was left out: {error}.", stacklevel=1)
+        else:
+            methods[method.name] = method
+    return methods
+
+
+METHODS = _with_installed(dict(BUILT_IN))
 
 
 def method_named(name: str) -> Method:

@@ -1,13 +1,11 @@
 """Running any method: what they all share before and after their own work."""
 
-import os
+from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from clustering.audio.decode import load_audio
 from clustering.audio.sound import Audio
 from clustering.errors import LabelError
 from clustering.methods.registry import Progress, method_named
@@ -17,17 +15,18 @@ SILENCE_NOTE = "No speech was found: the recording is silence or steady noise."
 
 
 def run_method(
-    source: str | os.PathLike[str] | Audio,
+    load: Callable[[], Audio],
     name: str,
     segments: Diarization | None,
     progress: Progress | None,
     values: dict[str, Any],
 ) -> Diarization:
+    """The sound is loaded only once the method and its options have been checked."""
     method = method_named(name)
     options = method.options.parse(values)
     if segments is not None:
         method.check_takes_segments()
-    audio = source if isinstance(source, Audio) else load_audio(Path(source))
+    audio = load()
     if segments is not None:
         _check_segments(segments, audio)
     progress = progress or (lambda fraction: None)

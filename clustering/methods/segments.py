@@ -6,8 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from clustering.audio.channels import Channels, inspect_channels
+from clustering.audio.sound import Audio
 from clustering.features.frames import GRID
-from clustering.features.spectra import Spectra
+from clustering.features.spectra import Spectra, measure_spectra
+from clustering.methods.method import Progress
 from clustering.methods.segmenter import find_segments
 from clustering.methods.speech import detect_speech
 from clustering.timeline import Diarization, Turn, speaker_name
@@ -20,6 +23,19 @@ class Segment:
     start_ms: int
     end_ms: int
     frames: np.ndarray
+
+
+def measure_segments(
+    audio: Audio, given: Diarization | None, progress: Progress
+) -> tuple[Channels, Spectra, list[Segment]]:
+    """All that does not depend on a method's options."""
+
+    def measure() -> tuple[Channels, Spectra, list[Segment]]:
+        channels = inspect_channels(audio)
+        spectra = measure_spectra(audio, channels, lambda fraction: progress(0.8 * fraction))
+        return channels, spectra, segments_to_cluster(spectra, given, audio.duration_ms)
+
+    return audio.once(("segments", given), measure)
 
 
 def segments_to_cluster(spectra: Spectra, given: Diarization | None, duration_ms: int) -> list[Segment]:

@@ -95,6 +95,12 @@ class Scores:
         """The seven scores and the three parts of DER, by name."""
         return {name: getattr(self, name) for name in (*MEASURES, "missed", "false_alarm", "confusion")}
 
+    def _repr_html_(self) -> str:
+        from clustering.reports.scores import by_recording
+        from clustering.reports.tables import html_table
+
+        return html_table([row[1:] for row in by_recording({"": self})])
+
 
 def total(scores: Iterable[Scores]) -> Scores:
     """Several files as one: DER, acp and asp weigh by time, JER by speaker, GC by turn and CH by cluster."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clustering.audio.channels import inspect_channels
+from clustering.audio.channels import Channels, inspect_channels
 from clustering.audio.sound import Audio
 from clustering.features.frames import GRID
 from clustering.features.lpcc import measure_lpcc
@@ -27,19 +27,19 @@ VOICE_FRAMES, VOICE_GAUSSIANS = 8000, 24  # for each voice's mixture, once the p
 
 
 def diarize(audio: Audio, options: HmmOptions, given: None, progress: Progress) -> Diarization:
-    channels = inspect_channels(audio)
-    spectra = measure_spectra(audio, channels, lambda fraction: progress(0.15 * fraction))
-    speech, bandwidth = detect_speech(spectra), spectra.bandwidth()
-    del spectra  # much of a long meeting's memory
+    channels, speech, bandwidth = audio.once("speech", lambda: _find_speech(audio, progress))
     if not speech.any():
         return Diarization()
-    numbers, features = measure_lpcc(
-        audio,
-        channels,
-        speech,
-        bandwidth=bandwidth,
-        voiced_only=options.voiced_only,
-        progress=lambda fraction: progress(0.15 + 0.15 * fraction),
+    numbers, features = audio.once(
+        ("lpcc", options.voiced_only),
+        lambda: measure_lpcc(
+            audio,
+            channels,
+            speech,
+            bandwidth=bandwidth,
+            voiced_only=options.voiced_only,
+            progress=lambda fraction: progress(0.15 + 0.15 * fraction),
+        ),
     )
     if not len(numbers):
         return Diarization(notes=["No frame has a pitch. If people whisper, run the HMM on all frames."])
@@ -55,6 +55,13 @@ def diarize(audio: Audio, options: HmmOptions, given: None, progress: Progress) 
     ]
     pause_seconds = min(LONGEST_PAUSE_SECONDS, options.min_duration / 2)  # too short to hold another's turn
     return Diarization(turns, details={"explanation": explanation}).merged(round(1000 * pause_seconds))
+
+
+def _find_speech(audio: Audio, progress: Progress) -> tuple[Channels, np.ndarray, float]:
+    """With the band that it fills. The spectra are not kept: they are much of a long meeting's memory."""
+    channels = inspect_channels(audio)
+    spectra = measure_spectra(audio, channels, lambda fraction: progress(0.15 * fraction))
+    return channels, detect_speech(spectra), spectra.bandwidth()
 
 
 def move_changes_to_pauses(labels: np.ndarray, speech: np.ndarray, reach: int) -> None:

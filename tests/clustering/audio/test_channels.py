@@ -13,7 +13,7 @@ FIRST_HALF = np.arange(len(VOICE)) < len(VOICE) / 2
 
 
 def inspected(*channels):
-    return inspect_channels(Audio.from_array(np.stack(channels, axis=1)))
+    return inspect_channels(Audio.from_array(np.stack(channels, axis=1), RATE))
 
 
 @pytest.mark.parametrize(

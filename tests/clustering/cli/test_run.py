@@ -1,3 +1,4 @@
+import json
 import os
 from pathlib import Path
 
@@ -5,7 +6,7 @@ import pytest
 import soundfile
 from click.testing import CliRunner
 
-from clustering import read_labels
+from clustering import Diarization, read_labels
 from clustering.cli import main
 from clustering.cli.files import output_names
 from clustering.timeline import RATE
@@ -50,7 +51,7 @@ def test_a_bad_file_sets_the_status_and_stops_nothing():
     Path("notes.wav").write_text("not sound")
     reading, writing = os.pipe()
     with os.fdopen(reading), os.fdopen(writing, "w"):
-        result = run("notes.wav", "missing.wav", ".", f"/dev/fd/{reading}", "good.wav", "--out", "out")
+        result = run("notes.wav", "missing.wav", f"/dev/fd/{reading}", "good.wav", "--out", "out")
     assert "is a pipe" in result.stderr
     assert result.exit_code == 1
     assert "notes.wav is not an audio" in result.stderr
@@ -136,3 +137,18 @@ def test_a_wrong_option_is_refused_before_any_work(arguments, cause):
     assert result.exit_code != 0
     assert cause in result.stderr
     assert not Path("out").exists()
+
+
+def test_a_folder_is_run_once_and_its_json_says_how():
+    for name in ("corpus/a.wav", "corpus/day2/b.WAV", "corpus/c.wav", "corpus/.hidden/d.wav"):
+        record(name, 4)
+    Path("corpus/README.txt").write_text("not sound")
+    arguments = "corpus", "--out", "out", "--format", "json", "--skip-existing"
+    assert [line.split(":")[0] for line in run(*arguments).stdout.splitlines()] == [f"out/{n}.json" for n in "acb"]
+    written = json.loads(Path("out/a.json").read_text())
+    assert (written["method"], written["options"]["speakers"]) == ("edsc", None)
+    assert read_labels("out/a.json") == read_labels("out/c.json") != Diarization()
+    Path("out/b.json").unlink()
+    again = run(*arguments)
+    assert (again.stdout.count("\n"), "Skipped 2 of 3" in again.stderr) == (1, True)
+    assert run(*arguments, "--speakers", "1").stdout.count("1 speaker") == 3

@@ -6,6 +6,7 @@ from scipy.signal import lfilter, resample
 from clustering.audio.channels import Channels
 from clustering.audio.sound import Audio
 from clustering.features.lpcc import cepstra, is_voiced, measure_lpcc, power_spectra, predictor
+from clustering.timeline import RATE
 from tests.fixtures.sample import no_progress
 
 NOISE = np.random.default_rng(0).normal(size=32_000)
@@ -31,7 +32,9 @@ def test_a_pitch_is_voiced_and_noise_and_silence_are_not():
 
 @pytest.mark.parametrize("bandwidth", [8000, 4000])
 def test_a_known_pole_is_found_under_the_pre_emphasis_at_any_bandwidth(bandwidth):
-    audio = Audio.from_array(resample(lfilter([1], np.convolve([1, -0.97], [1, 0.5]), NOISE[: 4 * bandwidth]), 32_000))
+    audio = Audio.from_array(
+        resample(lfilter([1], np.convolve([1, -0.97], [1, 0.5]), NOISE[: 4 * bandwidth]), 32_000), RATE
+    )
     wanted = np.arange(125) % 2 == 1
     numbers, features = measure_lpcc(
         audio, Channels("mono", (1.0,)), wanted, bandwidth=bandwidth, voiced_only=False, progress=no_progress

@@ -7,6 +7,7 @@ from clustering import Diarization, Turn, diarize
 from clustering.audio.sound import Audio
 from clustering.errors import NotApplicable
 from clustering.methods.edsc import energy_differential, find_thresholds, tightest_groups
+from clustering.timeline import RATE
 from tests.fixtures.sample import SAMPLE_REFERENCE, sample_audio, sample_between
 
 
@@ -59,6 +60,6 @@ def test_a_segment_is_measured_where_no_other_overlaps_it():
 
 @pytest.mark.parametrize("gains", [[1], [1, 1], [1, -1], [1, 0]])
 def test_one_source_is_refused_with_the_reason(gains):
-    audio = Audio.from_array(sample_between(0, 15)[:, :1] * gains)
+    audio = Audio.from_array(sample_between(0, 15)[:, :1] * gains, RATE)
     with pytest.raises(NotApplicable, match=r"EDSC compares two microphones.*channel"):
         diarize(audio, "edsc")

@@ -31,9 +31,9 @@ def test_the_sample_meeting_is_diarized_and_explained(variant):
 
 @every_variant
 def test_labels_depend_on_neither_level_nor_threads(variant, monkeypatch):
-    usual = diarize(Audio.from_array(sample_between(0, 40)), **variant)
+    usual = diarize(Audio.from_array(sample_between(0, 40), RATE), **variant)
     monkeypatch.setenv("DIARIZE_THREADS", "1")
-    assert diarize(Audio.from_array(sample_between(0, 40) / 256), **variant) == usual
+    assert diarize(Audio.from_array(sample_between(0, 40) / 256, RATE), **variant) == usual
 
 
 @every_variant
@@ -45,14 +45,14 @@ def test_a_given_count_is_obeyed(variant, speakers):
 @every_variant
 @pytest.mark.parametrize("shape", [(3 * RATE, 2), (3 * RATE, 1), (10, 2), (0, 1)])
 def test_silence_gives_no_turns_and_says_so(variant, shape):
-    found = diarize(Audio.from_array(np.zeros(shape)), **variant)
+    found = diarize(Audio.from_array(np.zeros(shape), RATE), **variant)
     assert not found.turns
     assert "silence" in found.notes[0]
 
 
 @every_variant
 def test_half_a_second_is_one_speaker_however_many_are_asked_for(variant):
-    found = diarize(Audio.from_array(sample_between(8, 8.5)), **variant, speakers=3)
+    found = diarize(Audio.from_array(sample_between(8, 8.5), RATE), **variant, speakers=3)
     assert found.speakers == ["S1"]
     assert 300 < found.end_ms <= 500
     assert found.notes == ("Only 1 of the 3 speakers could be told apart.",)
@@ -62,18 +62,18 @@ def test_half_a_second_is_one_speaker_however_many_are_asked_for(variant):
 @pytest.mark.parametrize("stretches", [[(7.4, 14.3)], [(7.4, 14.3), (25.1, 33), (49.7, 57), (64.5, 67.7)]])
 def test_one_person_is_one_speaker(variant, stretches):
     john = np.vstack([sample_between(*stretch) for stretch in stretches])
-    assert diarize(Audio.from_array(john), **variant).speakers == ["S1"]
+    assert diarize(Audio.from_array(john, RATE), **variant).speakers == ["S1"]
 
 
 @every_variant
 def test_telephone_bandwidth(variant):
     narrow = resample_poly(resample_poly(sample_between(0, 81), 1, 2), 2, 1)
-    assert score(SAMPLE_REFERENCE, diarize(Audio.from_array(narrow), **variant)).k > 0.85
+    assert score(SAMPLE_REFERENCE, diarize(Audio.from_array(narrow, RATE), **variant)).k > 0.85
 
 
 @pytest.mark.parametrize("method", ["mgsc", "hmm"])
 def test_one_microphone(method):
-    assert score(SAMPLE_REFERENCE, diarize(Audio.from_array(sample_between(0, 81)[:, 0]), method)).k > 0.85
+    assert score(SAMPLE_REFERENCE, diarize(Audio.from_array(sample_between(0, 81)[:, 0], RATE), method)).k > 0.85
 
 
 @pytest.mark.parametrize("method", ["edsc", "mgsc"])

@@ -16,7 +16,7 @@ CORI, JOHN = sample_between(0.8, 6.8), sample_between(7.45, 13.45)
 
 
 def spectra_of(samples):
-    audio = Audio.from_array(samples)
+    audio = Audio.from_array(samples, RATE)
     return measure_spectra(audio, inspect_channels(audio), no_progress)
 
 

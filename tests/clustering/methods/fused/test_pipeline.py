@@ -36,7 +36,7 @@ def test_the_sample_meeting_is_diarized_with_its_overlaps_and_explained():
 
 
 def test_the_voice_network_separates_mono_and_is_recorded(voice_file):
-    found = diarize(Audio.from_array(sample_between(0, 90)[:, 0]))
+    found = diarize(Audio.from_array(sample_between(0, 90)[:, 0], RATE))
     assert len(found.speakers) == 3
     assert score(SAMPLE_REFERENCE, found).der < 12
     assert found.details["cues"][0] == "voice network"
@@ -49,7 +49,7 @@ def test_a_long_meeting_is_clustered_in_stretches_from_a_sample_of_voices(voice_
     monkeypatch.setattr(speakers, "MOST_GROUPS", 8)
     by_speaker = sorted(SAMPLE_REFERENCE, key=lambda turn: turn.speaker)  # so no stretch is like the whole
     found = diarize(
-        Audio.from_array(np.vstack([sample_between(t.start_ms / 1000, t.end_ms / 1000) for t in by_speaker]))
+        Audio.from_array(np.vstack([sample_between(t.start_ms / 1000, t.end_ms / 1000) for t in by_speaker]), RATE)
     )
     assert len(found.speakers) == 3
     assert score(SAMPLE_REFERENCE, diarize(sample_audio())).der < 6
@@ -57,7 +57,7 @@ def test_a_long_meeting_is_clustered_in_stretches_from_a_sample_of_voices(voice_
 
 def test_without_the_voice_network_it_says_so(segmentation_file, bare_machine, tmp_path):
     shutil.copy(segmentation_file, tmp_path / "models" / "model.onnx")
-    found = diarize(Audio.from_array(sample_between(0, 20)))
+    found = diarize(Audio.from_array(sample_between(0, 20), RATE))
     assert found.turns
     assert "timbre, pitch and place" in found.notes[0]
     assert "diarize models" in found.notes[0]
@@ -73,11 +73,11 @@ def test_without_the_segmentation_network_it_fails_with_the_remedy(bare_machine)
     [({"speakers": 1}, 1), ({"speakers": 6}, 6), ({"min_speakers": 4}, 4), ({"max_speakers": 2}, 2)],
 )
 def test_bounds_on_the_count_are_obeyed(options, count):
-    assert len(fused(Audio.from_array(sample_between(0, 45)), **options).speakers) == count
+    assert len(fused(Audio.from_array(sample_between(0, 45), RATE), **options).speakers) == count
 
 
 def test_one_person_is_one_speaker():
-    assert fused(Audio.from_array(np.vstack([sample_between(*span) for span in ONE_PERSON]))).speakers == ["S1"]
+    assert fused(Audio.from_array(np.vstack([sample_between(*span) for span in ONE_PERSON]), RATE)).speakers == ["S1"]
 
 
 def test_two_ends_of_a_call_are_heard_apart_and_a_leak_is_nobody():
@@ -85,7 +85,7 @@ def test_two_ends_of_a_call_are_heard_apart_and_a_leak_is_nobody():
     near[RATE : 8 * RATE] = sample_between(25.5, 32.5)[:, 0]
     far[6 * RATE : 13 * RATE] = far[13 * RATE :] = sample_between(49.8, 56.8)[:, 0]
     hiss = np.random.default_rng(0).normal(0, near.std() / 100, (len(near), 2))
-    call = Audio.from_array(np.stack([near + 0.1 * np.roll(far, 640), far], axis=1) + hiss)
+    call = Audio.from_array(np.stack([near + 0.1 * np.roll(far, 640), far], axis=1) + hiss, RATE)
     found = fused(call)
     assert "separate sources" in found.details["channels"]
     assert score(Diarization([Turn(1000, 8000, "near"), Turn(6000, 20_000, "far")]), found).der < 8
@@ -95,13 +95,13 @@ def test_two_ends_of_a_call_are_heard_apart_and_a_leak_is_nobody():
 @pytest.mark.parametrize("level", [0, 0.05])
 @pytest.mark.parametrize("shape", [(12 * RATE, 2), (3 * RATE, 1), (10, 2), (0, 1)])
 def test_silence_and_hiss_give_no_turns(shape, level):
-    found = fused(Audio.from_array(np.random.default_rng(0).normal(0, level, shape)))
+    found = fused(Audio.from_array(np.random.default_rng(0).normal(0, level, shape), RATE))
     assert not found.turns
     assert "silence" in found.notes[0]
 
 
 def test_half_a_second_is_one_speaker_however_many_are_asked_for():
-    found = fused(Audio.from_array(sample_between(8, 8.5)), speakers=3)
+    found = fused(Audio.from_array(sample_between(8, 8.5), RATE), speakers=3)
     assert found.speakers == ["S1"]
     assert 300 < found.end_ms <= 500
     assert found.notes == ("Only 1 of the 3 speakers could be told apart.",)
@@ -109,13 +109,13 @@ def test_half_a_second_is_one_speaker_however_many_are_asked_for():
 
 def test_telephone_bandwidth():
     narrow = resample_poly(resample_poly(sample_between(0, 90), 1, 2), 2, 1)
-    assert score(SAMPLE_REFERENCE, fused(Audio.from_array(narrow))).der < 8
+    assert score(SAMPLE_REFERENCE, fused(Audio.from_array(narrow, RATE))).der < 8
 
 
 def test_labels_depend_on_neither_level_polarity_nor_threads(monkeypatch):
-    usual = fused(Audio.from_array(sample_between(0, 30)))
+    usual = fused(Audio.from_array(sample_between(0, 30), RATE))
     monkeypatch.setenv("DIARIZE_THREADS", "1")
-    assert score(usual, fused(Audio.from_array(sample_between(0, 30) * [1 / 256, -1 / 256]))).der < 0.3
+    assert score(usual, fused(Audio.from_array(sample_between(0, 30) * [1 / 256, -1 / 256], RATE))).der < 0.3
 
 
 def test_a_real_meeting(shared, voice_file):
