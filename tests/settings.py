@@ -13,6 +13,7 @@ atexit.register(shutil.rmtree, os.environ["DIARIZE_DATA"], ignore_errors=True)
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
 os.environ.update(DIARIZE_URL="", DIARIZE_S3_BUCKET="", DIARIZE_OIDC_ISSUER="")
+os.environ["DIARIZE_SPEECH_MODEL"] = "openai/whisper-tiny"
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the tests' thread
 
 from diarize_web.settings import *  # noqa: E402, F403

@@ -5,6 +5,7 @@ from ninja import Field, File, Router, Schema, UploadedFile
 from diarize_web.api.base import ApiRequest, Body
 from diarize_web.recordings.label_files import ids_in
 from diarize_web.recordings.matching import Described, suggest
+from diarize_web.transcripts.uploads import is_transcript
 
 router = Router(tags=["References"])
 
@@ -14,6 +15,7 @@ MOST_NAMES = 20_000
 class LabelFileAbout(Body):
     name: str
     ids: list[str] = Field(description="The file ids inside it.", max_length=MOST_NAMES)
+    transcript: bool = Field(False, description="It holds words, and is to be taken for those.")
 
 
 class Pairing(Body):
@@ -25,16 +27,17 @@ class Pairing(Body):
 class Pair(Schema):
     reference: int | None = Field(description="Its place in `files`.")
     uem: int | None
+    transcript: int | None
 
 
 @router.post("/label-files/describe", response=LabelFileAbout)
 def describe_label_file(request: ApiRequest, file: File[UploadedFile]) -> LabelFileAbout:
     """Nothing is stored."""
-    return LabelFileAbout(name=file.name or "", ids=ids_in(file)[:MOST_NAMES])
+    return LabelFileAbout(name=file.name or "", ids=ids_in(file)[:MOST_NAMES], transcript=is_transcript(file))
 
 
 @router.post("/label-files/match", response=list[Pair])
 def match_label_files(request: ApiRequest, body: Pairing) -> list[dict[str, int | None]]:
-    """For each recording, the label file and the UEM that go by its name, or have its name as an id."""
-    files = [Described(file.name, file.ids) for file in body.files]
+    """For each recording, the label file, the UEM and the transcript that go by its name, or have its name as an id."""
+    files = [Described(file.name, file.ids, file.transcript) for file in body.files]
     return [pair._asdict() for pair in suggest(body.recordings, files, body.joined)]

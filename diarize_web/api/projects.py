@@ -26,6 +26,7 @@ class ProjectOut(Schema):
     role: Role = Field(description="Yours.")
     personal: bool
     default_methods: list[str]
+    transcribes: bool = Field(description="Its upload page asks for a transcript by default. Scripts always have to.")
     remembers_voices: bool
     created_at: datetime
 
@@ -45,6 +46,7 @@ class NewProject(Body):
 class ProjectChange(Body):
     name: str | None = None
     default_methods: list[str] | None = Field(None, description="Empty means every method.")
+    transcribes: bool | None = None
 
 
 class MemberOut(Schema):
@@ -106,6 +108,8 @@ def change_project(request: ApiRequest, project_id: UUID, body: ProjectChange) -
         projects.rename_project(request.user, project, project.name if body.name is None else body.name)
         if body.default_methods is not None:
             set_default_methods(request.user, project, body.default_methods)
+        if body.transcribes is not None:
+            projects.set_transcribes(request.user, project, body.transcribes)
     return show_project(request, project_id)
 
 

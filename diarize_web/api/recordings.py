@@ -30,6 +30,8 @@ from diarize_web.runs.lifecycle import choose_channels
 from diarize_web.runs.models import Run
 from diarize_web.runs.states import RecordingState, with_state
 from diarize_web.runs.uploads import ReferenceRefused, upload_recording
+from diarize_web.transcripts.transcribing import Hints, with_transcript
+from diarize_web.transcripts.uploads import words_for_upload
 
 router = Router(tags=["Recordings"])
 
@@ -60,6 +62,8 @@ class RecordingOut(Schema):
     notes: list[str]
     reference: ReferenceOut | None
     runs: list[RunOut]
+    words: int | None = Field(description="How many its transcript has, if it has one.")
+    transcription: State | None = Field(description="The state of its transcription, if one was asked for.")
     review_state: str
     assignee: str | None
     newer_edits: bool = Field(description="There are edits newer than the approved ones.")
@@ -85,6 +89,9 @@ class NewRecording(ReferenceOptions):
     speakers: int | None = Field(None, description="For every method.")
     on_reference_segments: bool = False
     with_reference_count: bool = Field(False, description="Take the number of speakers from the reference.")
+    transcribe: bool = False
+    language: str = Field("", description="For `transcribe`: a code such as `en`. By default, it is found.")
+    terms: str = Field("", description="For `transcribe`: names and terms to spell right, comma-separated.")
 
 
 class RecordingFilter(Schema):
@@ -109,13 +116,18 @@ def upload(
     file: File[list[UploadedFile] | None] = None,
     reference: File[list[UploadedFile] | None] = None,
     uem: File[list[UploadedFile] | None] = None,
+    transcript: File[UploadedFile | None] = None,
 ) -> Status:
     """Repeat `file` for a recording in several parts or tracks, and `reference` and `uem` if each has its own.
 
-    If the reference cannot be used, the answer is 422, but the recording is kept: `recording` in the error is its id.
+    If the reference or the `transcript` cannot be used, the answer is 422, but the recording is kept: `recording` in
+    the error is its id.
     """
     user = request.user
     project = project_called(user, form.project) if form.project else user.personal_project
+    hints = Hints.checked(form.language, form.terms)
+    words = words_for_upload(user, form.transcribe, hints, transcript, form.encoding)
+    encoding = form.encoding if reference or not transcript else None
     with uploads.taking(user, form.upload, taken_despite=ReferenceRefused) as resumed:
         recording = upload_recording(
             user,
@@ -127,7 +139,8 @@ def upload(
             on_reference_segments=form.on_reference_segments,
             with_reference_count=form.with_reference_count,
             reference=reference,
-            reference_options={"tiers": form.tiers, "scope": form.scope, "uem": uem, "encoding": form.encoding},
+            reference_options={"tiers": form.tiers, "scope": form.scope, "uem": uem, "encoding": encoding},
+            besides=words,
             name=form.name,
             simultaneous=form.simultaneous,
             channels=[int(number) for number in form.channels.split(",") if number],
@@ -180,7 +193,8 @@ def delete_recording(request: ApiRequest, recording_id: UUID) -> Status:
 def in_full(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
     """With all that `describe_recordings` needs, in a fixed number of queries."""
     newest = Prefetch("references", Reference.objects.defer("turns")[:1], to_attr="newest_reference")
-    return with_state(with_review(recordings)).select_related("uploaded_by").prefetch_related("originals", newest)
+    annotated = with_transcript(with_state(with_review(recordings)))
+    return annotated.select_related("uploaded_by").prefetch_related("originals", newest)
 
 
 def describe_recordings(recordings: Sequence[Any], scoring: Scoring = USUAL) -> list[dict[str, Any]]:
@@ -207,6 +221,8 @@ def describe_recordings(recordings: Sequence[Any], scoring: Scoring = USUAL) -> 
             "notes": recording.notes,
             "reference": next(iter(recording.newest_reference), None),
             "runs": runs[recording.id],
+            "words": recording.word_count,
+            "transcription": recording.transcription_state,
             "review_state": recording.review_state,
             "assignee": recording.assignee_name,
             "newer_edits": recording.has_newer_edits,

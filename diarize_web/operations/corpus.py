@@ -3,6 +3,7 @@
 import mimetypes
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,15 +22,20 @@ from diarize_web.refusals import Invalid, NoSpace, Refusal, TooLarge
 from diarize_web.runs.uploads import upload_recording
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Project, Role, User
+from diarize_web.transcripts.files import set_transcript
+from diarize_web.transcripts.reading import has_transcript
+from diarize_web.transcripts.transcribing import transcription_of
+from diarize_web.transcripts.uploads import is_transcript
 
 MEANT_AS_LABELS = (".rttm", ".stm", ".eaf", ".textgrid", ".tsv", ".csv", ".xlsx")
 # Of several beside one recording, the first that names speakers counts. The last ones are often only transcripts.
 LABELS_BY_TRUST = (*MEANT_AS_LABELS, ".txt", ".json", ".vtt", ".srt")
+WORDS_BY_DETAIL = (".json", ".vtt", ".srt")
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What became of one file: "added", "already there", "labelled", "limited", "skipped" or "failed"."""
+    """What became of one file: "added", "already there", "labelled", "limited", "with words", "skipped" or "failed"."""
 
     name: str
     verdict: str
@@ -59,7 +65,9 @@ def import_corpus(user: User, project: Project, folder: Path, methods: Sequence[
             yield Outcome(name, "failed" if _is_meant_as_media(path) else "skipped", str(error))
             continue
         yield Outcome(name, verdict)
-        yield from _label(user, recordings[path], labels[_key(path)] or labels[_stem_key(path)])
+        beside = labels[_key(path)] or labels[_stem_key(path)]
+        yield from _label(user, recordings[path], beside)
+        yield from _add_words(user, recordings[path], beside)
 
     stems = {*map(_key, recordings), *map(_stem_key, recordings)}
     for key in sorted(labels.keys() - stems):
@@ -91,10 +99,35 @@ def _label(user: User, recording: Recording, beside: Sequence[Path]) -> Iterator
                 yield from _follow(user, recording, File(file, path.name), path)
             return
         except (Invalid, TooLarge, OSError) as error:
+            if isinstance(error.__cause__, NotLabels | NoSpeakers) and _holds_words(path):
+                continue
             failures.append(Outcome(recording.name, "failed", f"Its labels were not taken. {error}"))
             if not isinstance(error.__cause__, NotLabels | NoSpeakers):  # nothing stands in for a damaged file
                 break
     yield from failures
+
+
+def _add_words(user: User, recording: Recording, beside: Sequence[Path]) -> Iterator[Outcome]:
+    """A transcript that it has is never replaced."""
+    if not recording.has_audio or has_transcript(recording) or transcription_of(recording):
+        return
+    for path in filter(
+        _holds_words, (path for suffix in WORDS_BY_DETAIL for path in beside if path.suffix.lower() == suffix)
+    ):
+        try:
+            with path.open("rb") as file:
+                set_transcript(user, recording, File(file, path.name))
+        except (Invalid, LabelError, OSError) as error:
+            yield Outcome(recording.name, "failed", f"Its transcript was not taken. {error}")
+        else:
+            yield Outcome(recording.name, "with words", f"From {tidy_name(path.name)}.")
+        return
+
+
+def _holds_words(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return path.suffix.lower() in WORDS_BY_DETAIL and is_transcript(File(file, path.name))
+    return False
 
 
 def _label_many(

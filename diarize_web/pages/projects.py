@@ -18,7 +18,7 @@ from diarize_web.runs.choices import default_methods_of, set_default_methods
 from diarize_web.runs.imports import import_runs
 from diarize_web.teams.access import get_project
 from diarize_web.teams.models import Project
-from diarize_web.teams.projects import create_project, delete_project, rename_project
+from diarize_web.teams.projects import create_project, delete_project, rename_project, set_transcribes
 
 
 def home(request: PageRequest) -> HttpResponse:
@@ -42,6 +42,7 @@ def settings(request: PageRequest, project_id: UUID) -> HttpResponse:
     if request.method == "POST":
         rename_project(request.user, project, request.POST.get("name", ""))
         set_default_methods(request.user, project, request.POST.getlist("methods"))
+        set_transcribes(request.user, project, "transcribes" in request.POST)
         return back(request, "The settings are saved.")
     context = {
         "project": project,

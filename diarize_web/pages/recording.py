@@ -10,8 +10,8 @@ from django.shortcuts import redirect, render
 
 from clustering.formats import WRITABLE
 from clustering.methods.registry import DEFAULT_METHOD
-from diarize_web.jobs.leases import any_worker_alive
-from diarize_web.jobs.models import Preparation, State
+from diarize_web.jobs.leases import any_worker_alive, transcribing_workers
+from diarize_web.jobs.models import UNFINISHED, Preparation, State
 from diarize_web.pages.explanations import picture_of
 from diarize_web.pages.lanes import Lane, line_up
 from diarize_web.pages.method_choices import method_choices
@@ -27,7 +27,9 @@ from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import rank
 from diarize_web.teams.access import has_role
 from diarize_web.teams.models import Role, User
+from diarize_web.transcripts.models import Transcript, Transcription
 from diarize_web.transcripts.reading import has_transcript
+from diarize_web.transcripts.transcribing import brief
 
 
 def recording_page(request: PageRequest, recording_id: UUID) -> HttpResponse:
@@ -105,10 +107,15 @@ def _current_key(user: User, recording: Recording) -> str | None:
 def _jobs(recording: Recording, runs: Sequence[Run]) -> dict[str, Any]:
     preparation = Preparation.objects.filter(recording=recording).first()
     pending = [job for job in (preparation, *runs) if job and job.is_unfinished]
+    transcription = brief(Transcription.objects.filter(recording=recording, state__in=UNFINISHED)).first()
+    version = Transcript.objects.filter(recording=recording).values_list("version", flat=True).first()
     return {
         "preparation": preparation,
+        "transcription": transcription,
+        "no_transcriber": bool(transcription) and not transcribing_workers().exists(),
+        "words_version": version,
         "pending": pending,
         "no_worker": bool(pending) and not any_worker_alive(),
         # The page is drawn again when this changes.
-        "stage": f"{recording.is_playable} {' '.join(str(job.id) for job in pending)}",
+        "stage": f"{recording.is_playable} {' '.join(str(job.id) for job in pending)} {bool(transcription)} {version}",
     }

@@ -110,8 +110,9 @@ def import_labels(request: PageRequest, recording_id: UUID) -> HttpResponse:
 
 @require_POST
 def delete_audio(request: PageRequest, recording_id: UUID) -> HttpResponse:
-    deletion.delete_audio(request.user, get_recording(request.user, recording_id))
-    return back(request, "The audio is deleted. The labels are kept.")
+    keep = request.POST.get("transcript") == "keep"
+    deletion.delete_audio(request.user, get_recording(request.user, recording_id), keep)
+    return back(request, f"The audio is deleted. The labels{' and the transcript' * keep} are kept.")
 
 
 @require_POST

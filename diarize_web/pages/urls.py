@@ -15,6 +15,7 @@ from diarize_web.pages import (
     search,
     status,
     tokens,
+    transcripts,
     upload,
 )
 
@@ -70,6 +71,15 @@ urlpatterns = [
     path(RECORDING + "again/", runs.act_on_all, {"action": "again"}, name="recording-again"),
     path("runs/<uuid:run_id>/explanation/", recording.explanation, name="run-explanation"),
     *(path(f"runs/<uuid:run_id>/{name}/", runs.act, {"action": name}, name=f"run-{name}") for name in runs.ACTIONS),
+    # Words
+    path(RECORDING + "transcribe/", transcripts.transcribe, name="transcription-start"),
+    path(RECORDING + "transcribe/cancel/", transcripts.cancel, name="transcription-cancel"),
+    path(RECORDING + "transcribe/retry/", transcripts.retry, name="transcription-retry"),
+    path(RECORDING + "transcript/", transcripts.add_file, name="transcript-add"),
+    path(RECORDING + "transcript/remove/", transcripts.remove, name="transcript-remove"),
+    path(RECORDING + "transcript/names/", transcripts.take_names, name="transcript-names"),
+    path(RECORDING + "history/words/", transcripts.history, name="words-history"),
+    path("corrections/<uuid:correction_id>/undo/", transcripts.undo, name="correction-undo"),
     # Correcting
     path(RECORDING + "correct/", editor.correct, name="correct"),
     path("", include("diarize_web.pages.review.urls")),

@@ -13,6 +13,7 @@ class Described(NamedTuple):
 
     name: str
     ids: Collection[str]
+    is_transcript: bool = False
 
 
 class Match(NamedTuple):
@@ -26,6 +27,7 @@ class Suggestion(NamedTuple):
 
     reference: int | None
     uem: int | None
+    transcript: int | None
 
 
 class Names:
@@ -69,8 +71,9 @@ def suggest(media: Sequence[str], files: Sequence[Described], joined: bool) -> l
         return [found[0] if len(found) == 1 else None for found in best]
 
     uems = {place for place, file in enumerate(files) if file.name.lower().endswith(".uem")}
-    references = [place for place in range(len(files)) if place not in uems]
-    return list(map(Suggestion, among(references), among(sorted(uems))))
+    transcripts = [place for place, file in enumerate(files) if file.is_transcript]
+    references = [place for place, file in enumerate(files) if place not in uems and not file.is_transcript]
+    return list(map(Suggestion, among(references), among(sorted(uems)), among(transcripts)))
 
 
 def _beginning(name: str) -> str:

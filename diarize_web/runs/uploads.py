@@ -1,6 +1,6 @@
 """From uploaded files to a recording with its runs queued: the one path for pages, the API and imports."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from django.core.files import File
@@ -39,11 +39,13 @@ def upload_recording(
     with_reference_count: bool = False,
     reference: Files | None = None,
     reference_options: Mapping[str, Any] | None = None,
+    besides: Callable[[Recording], list[str]] = lambda recording: [],
     **intake_options: Any,
 ) -> Recording:
     """`methods` are the project's defaults unless given, `options` are by method, and `speakers` is for them all.
 
-    `reference_options` go to `add_reference`, and the rest to `new_recording`.
+    `reference_options` go to `add_reference`, and the rest to `new_recording`. What is done `besides` is stored with
+    the recording or not at all, and returns its problems.
     """
     require_role(user, project, Role.REVIEWER)
     names = default_methods_of(project) if methods is None else known_methods(methods)
@@ -58,6 +60,7 @@ def upload_recording(
         # A bad reference must not undo the upload, so it is refused only after the rest is stored.
         problems = _add_reference(user, recording, reference, reference_options) if reference else []
         problems += _queue_jobs(user, recording, choices)
+        problems += besides(recording)
     if problems:
         raise ReferenceRefused(problems, recording)
     return recording

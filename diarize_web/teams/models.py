@@ -48,6 +48,7 @@ class Project(models.Model):
     folded_name = FoldedField("name")
     personal_of = models.OneToOneField(User, models.CASCADE, null=True, blank=True, related_name="personal_project")
     default_methods = models.JSONField(default=list, blank=True, help_text="Empty means every method.")
+    transcribes = models.BooleanField(default=True, help_text="Its upload page asks for a transcript by default.")
     remembers_voices = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

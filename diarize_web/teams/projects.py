@@ -32,6 +32,12 @@ def rename_project(user: User, project: Project, name: str) -> None:
     project.save(update_fields=["name", "folded_name"])
 
 
+def set_transcribes(user: User, project: Project, transcribes: bool) -> None:
+    require_role(user, project, Role.OWNER)
+    project.transcribes = transcribes
+    project.save(update_fields=["transcribes"])
+
+
 def delete_project(user: User, project: Project) -> None:
     require_role(user, project, Role.OWNER)
     if project.personal_of_id is not None:

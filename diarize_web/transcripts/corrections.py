@@ -129,6 +129,12 @@ def get_correction(user: User, correction_id: UUID) -> Correction:
     return correction
 
 
+def passages_of(correction: Correction) -> list[tuple[int, str]]:
+    """Where each of its changes begins, and the text that it puts there."""
+    changes = (change for change in correction.changes if any(change))
+    return [((after or before)[0][0], join_words(decode_words(after))) for before, after in changes]
+
+
 def corrected_spans(transcript: Transcript) -> list[tuple[int, int]]:
     """The turns in which people have changed or confirmed words, since a file last took the place of them all."""
     corrections = transcript.corrections

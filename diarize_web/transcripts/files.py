@@ -15,6 +15,7 @@ from diarize_web.recordings.names import tidy_name
 from diarize_web.refusals import Conflict
 from diarize_web.review.labels import latest_labels
 from diarize_web.review.models import Review
+from diarize_web.review.voices import is_placeholder
 from diarize_web.teams.models import User
 from diarize_web.transcripts.corrections import corrected_spans, record, set_about
 from diarize_web.transcripts.models import Correction, Kind, Transcript, Transcription
@@ -40,7 +41,8 @@ def set_transcript(
     )
     rows = encode_words(found.words)
     about = {"name": name, "from_file": True, "language": found.language or "", "notes": list(found.notes)}
-    about |= {"details": {}, "heard": [], "is_complete": True}
+    has_names = not all(map(is_placeholder, {word.speaker or "" for word in found.words}))
+    about |= {"details": {"has_names": has_names}, "heard": [], "is_complete": True}
     with transaction.atomic():
         review = Review.locked(recording)
         recording.refresh_from_db(fields=["audio_deleted_at"])

@@ -22,7 +22,7 @@ from diarize_web.transcripts.storage import words_of
 def offered_names(transcript: Transcript, labels: Labels) -> dict[str, str]:
     """By speaker."""
     speakers = labels.diarization.speakers
-    if not (transcript.from_file and any(map(is_placeholder, speakers))):
+    if not (transcript.details.get("has_names") and any(map(is_placeholder, speakers))):
         return {}
     voices = Placing(words_of(transcript), labels.diarization).voices()
     return {

@@ -12,14 +12,14 @@ from diarize_web.review.signals import revision_saved
 from diarize_web.runs.models import Run
 from diarize_web.transcripts.models import Transcript
 
-# With `recording`, inside the transaction that changes it. `minutes` are the numbers of those whose words changed,
-# or None if the labels did, and so any word's speaker may have. Copies go with the `Transcript` by a foreign key.
+# With `recording`, inside the transaction that changes it or its labels.
+# Copies go with the `Transcript` by a foreign key.
 transcript_changed = Signal()
 
 
 def _labels_changed(recording: Recording) -> None:
     if Transcript.objects.filter(recording=recording).exists():
-        transcript_changed.send(Transcript, recording=recording, minutes=None)
+        transcript_changed.send(Transcript, recording=recording)
 
 
 @receiver(revision_saved)

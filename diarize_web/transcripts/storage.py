@@ -56,7 +56,7 @@ def apply_changes(review: Review, transcript: Transcript, changes: Sequence[Chan
     transcript.save()
     if says_more and (is_covered or (by_hand and review.approved_id)):
         set_newer_words(review, not is_covered or transcript.minutes.filter(approved__isnull=False).exists())
-    transcript_changed.send(Transcript, recording=transcript.recording, minutes=sorted(numbers))
+    transcript_changed.send(Transcript, recording=transcript.recording)
 
 
 def set_newer_words(review: Review, are_newer: bool) -> None:

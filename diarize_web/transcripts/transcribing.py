@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Case, F, QuerySet, When
 from django.utils import timezone
 
 from clustering.errors import OptionError
@@ -53,6 +53,15 @@ def transcription_of(recording: Recording) -> Transcription | None:
 
 def brief(jobs: QuerySet[Transcription]) -> QuerySet[Transcription]:
     return jobs.defer("turns", "words")
+
+
+def with_transcript(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
+    """Add what a list shows of each one's words, with no further query."""
+    return recordings.annotate(
+        word_count=F("transcript__word_count"),
+        transcription_state=F("transcription__state"),
+        transcription_progress=Case(When(transcription__download_bytes=0, then="transcription__progress"), default=0.0),
+    )
 
 
 def get_transcription(user: User, recording: Recording) -> Transcription:

@@ -29,6 +29,7 @@ function drawLine({ start, speaker, others, text }, slots) {
 }
 
 async function load() {
+  if (!document.getElementById("progress").dataset.words) return void (source.textContent = "The words appear here as they are heard.");
   let transcript;
   try {
     transcript = await api("GET", panel.dataset.path);

@@ -8,8 +8,8 @@ const part = (id) => document.getElementById(id);
 const labelSuffixes = form.dataset.labelSuffixes.split(" ");
 const WAITING = "The connection is lost. The upload carries on when it is back.";
 
-let entries = []; // {file, status, reference?, uem?, picked?: the reference chosen by hand, url?: of its page, once uploaded}
-let labels = []; // {file, ids: the file ids inside it}
+let entries = []; // {file, status, reference?, uem?, transcript?, picked?: the reference chosen by hand, url?: of its page, once uploaded}
+let labels = []; // {file, ids: the file ids inside it, transcript: whether it is taken for its words}
 let matching = Promise.resolve();
 let sending = null;
 
@@ -20,6 +20,8 @@ const endsWith = ({ name }, suffix) => name.toLowerCase().endsWith(suffix);
 const references = () => labels.filter(({ file }) => !endsWith(file, ".uem"));
 const referenceOf = (entry) => (entry.picked === undefined ? entry.reference : entry.picked) ?? null;
 const regionsOf = (entry) => (joining() ? waiting() : [entry]).some(referenceOf) && entry.uem;
+// Times in the transcript of a later part would not be those of the joined recording.
+const transcriptOf = (entry) => (entry.url || !joining() || entry === waiting()[0]) && entry.transcript;
 const button = (text, ariaLabel, action) =>
   element("button", { type: "button", className: "quiet small", ariaLabel, onclick: () => (action(), pair()) }, text);
 
@@ -40,13 +42,14 @@ function pair() {
     for (const label of offered.filter(({ ids }) => !ids)) {
       const body = new FormData();
       body.set("file", label.file);
-      label.ids = (await api("POST", "/label-files/describe", body)).ids;
+      const { ids, transcript } = await api("POST", "/label-files/describe", body);
+      Object.assign(label, { ids, transcript: label.transcript ?? transcript });
     }
-    const files = offered.map(({ file, ids }) => ({ name: file.name, ids }));
+    const files = offered.map(({ file, ids, transcript }) => ({ name: file.name, ids, transcript }));
     const question = { recordings: asked.map(({ file }) => file.name), files, joined: Boolean(joining()) };
     const pairs = files.length ? await api("POST", "/label-files/match", question) : [];
     asked.forEach((entry, index) => {
-      Object.assign(entry, { reference: offered[pairs[index]?.reference], uem: offered[pairs[index]?.uem] });
+      for (const kind of ["reference", "uem", "transcript"]) entry[kind] = offered[pairs[index]?.[kind]];
     });
   };
   matching = matching.then(ask).catch((error) => toast(`The label files could not be matched. ${error.message}`)).then(show);
@@ -54,7 +57,8 @@ function pair() {
 
 function add(files, areLabels = false) {
   for (const file of files.toSorted((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }))) {
-    if (areLabels || labelSuffixes.some((suffix) => endsWith(file, suffix))) labels.push({ file });
+    if (areLabels) labels.push({ file, transcript: false });
+    else if (labelSuffixes.some((suffix) => endsWith(file, suffix))) labels.push({ file });
     else addRecording(file);
   }
   pair();
@@ -74,7 +78,11 @@ function referenceChoice(entry) {
 function rowOf(entry, index) {
   const { file, url } = entry;
   const name = url ? element("a", { href: url }, file.name) : element("strong", {}, file.name);
-  const facts = [sizeOf(file), regionsOf(entry) && `scored within ${regionsOf(entry).file.name}`].filter(Boolean);
+  const facts = [
+    sizeOf(file),
+    regionsOf(entry) && `scored within ${regionsOf(entry).file.name}`,
+    transcriptOf(entry) && `with the transcript ${transcriptOf(entry).file.name}`,
+  ].filter(Boolean);
   const title = element("p", { className: "grow entry" }, name, " ", element("span", { className: "hint" }, facts.join(" · ")));
   const row = element("div", { className: "row" }, title);
   const follows = joining() && entry !== waiting()[0];
@@ -87,14 +95,14 @@ function rowOf(entry, index) {
 }
 
 function showSpareLabels() {
-  const used = entries.flatMap((entry) => [referenceOf(entry), regionsOf(entry)]);
+  const used = entries.flatMap((entry) => [referenceOf(entry), regionsOf(entry), transcriptOf(entry)]);
   const notes = labels.filter((each) => !used.includes(each)).map((spare) => {
     const { name } = spare.file;
     const drop = () => (labels = labels.filter((each) => each !== spare));
     return element(
       "div",
       { className: "notice warning row" },
-      element("p", { className: "grow" }, `${name} is not the reference of any recording yet.`),
+      element("p", { className: "grow" }, `${name} is not the ${spare.transcript ? "transcript" : "reference"} of any recording yet.`),
       button("It is a recording", `${name}: it is a recording`, () => (drop(), addRecording(spare.file))),
       button("Remove", `Remove ${name}`, drop),
     );
@@ -121,7 +129,8 @@ function settings() {
     if (value && option && options[method]) options[method][option] = value;
     if (value && ["speakers", "channels", "on_reference_segments", "with_reference_count"].includes(key)) fields[key] = value;
   }
-  return { ...fields, options: JSON.stringify(options) };
+  const hints = values.has("transcribe") ? { transcribe: true, language: values.get("language"), terms: values.get("terms") } : {};
+  return { fields: { ...fields, options: JSON.stringify(options) }, hints };
 }
 
 function transfer({ file, status }) {
@@ -137,10 +146,11 @@ function transfer({ file, status }) {
 }
 
 /** Make one recording. Resolves to whether that went without anything to tell the user. */
-async function send(group, fields) {
+async function send(group, { fields, hints }) {
   const [first] = group;
   const body = new FormData();
-  for (const [name, value] of Object.entries(fields)) body.set(name, value);
+  const words = transcriptOf(first) ? { transcript: transcriptOf(first).file } : hints;
+  for (const [name, value] of Object.entries({ ...fields, ...words })) body.set(name, value);
   for (const { file } of new Set(group.map(regionsOf).filter(Boolean))) body.append("uem", file);
   const chosen = new Set(group.map(referenceOf).filter(Boolean));
   for (const label of chosen) {
@@ -196,6 +206,9 @@ for (const input of [part("files"), part("labels")]) {
     input.value = "";
   });
 }
+const showHints = () => (part("hints").hidden = !form.elements.transcribe.checked);
+form.elements.transcribe.addEventListener("change", showHints);
+addEventListener("pageshow", showHints);
 part("joining").addEventListener("change", pair);
 part("stop").addEventListener("click", () => sending.abort());
 for (const name of ["dragover", "dragleave", "drop"]) {

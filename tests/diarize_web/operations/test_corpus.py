@@ -105,3 +105,11 @@ def test_it_does_not_guess_whose_corpus_it_is(corpus, owner, stranger):
     assert not Recording.objects.visible_to(owner).exists()
     with pytest.raises(CommandError, match="Several projects"):
         run_import(corpus, "--project=Interviews")
+
+
+def test_captions_beside_a_recording_become_its_transcript(corpus, administrator):
+    (corpus / "day2/ZOOM0001.vtt").write_text("WEBVTT\n\n00:01.000 --> 00:03.000\nhello there\n")
+    for _ in range(2):
+        run_import(corpus, "--project=New")
+    transcript = Recording.objects.get(name="day2/ZOOM0001.WAV").transcript
+    assert (transcript.word_count, transcript.version) == (2, 1)

@@ -129,11 +129,11 @@ def test_a_viewer_cannot_correct(ann, caller, viewer):
 def test_one_signal_tells_of_new_words_and_new_speakers(ann):
     told = []
 
-    def listen(minutes, **_):
-        told.append(minutes)
+    def listen(recording, **_):
+        told.append(recording)
 
     transcript_changed.connect(listen)
     retype(ann, words_in(ann, 2), "Fine.")
     ann.save("Ann 1 9")
     transcript_changed.disconnect(listen)
-    assert told == [[0], None]
+    assert told == [ann.recording] * 2
