@@ -1,6 +1,8 @@
 """What a request's body may cost to read. Bytes alone don't bound that: three of them make an object."""
 
 import json
+import threading
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from django.http import HttpRequest
@@ -13,6 +15,9 @@ MOST_OBJECTS = 250_000  # a revision of 200,000 turns fits
 MOST_VALUES = 5 * MOST_OBJECTS
 MOST_KEYS = 1000
 LONGEST_FIELD = 100_000  # of a form, where one may hold JSON
+LARGE_BYTES = 2 << 20
+
+_large_bodies = threading.Semaphore(2)
 
 
 class BoundedParser(Parser):
@@ -27,6 +32,11 @@ class BoundedParser(Parser):
             if any(isinstance(value, str) and len(value) > LONGEST_FIELD for value in values):
                 raise TooLarge(f"{name[:50]} is longer than {LONGEST_FIELD:,} characters.")
         return super().parse_querydict(data, list_fields, request)
+
+
+def turn_for(length: int) -> AbstractContextManager[Any]:
+    """The largest body takes about 200 MB to handle, so large ones queue rather than fill every thread at once."""
+    return _large_bodies if length > LARGE_BYTES else nullcontext()
 
 
 def _small_object(fields: dict[str, Any]) -> dict[str, Any]:

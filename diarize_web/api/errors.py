@@ -16,6 +16,7 @@ from ninja import Schema
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from clustering.errors import DiarizeError
+from diarize_web.api.bodies import turn_for
 from diarize_web.api.uploads import PIECE_TYPE, is_chunked
 from diarize_web.races import race_refusal
 from diarize_web.recordings.storage import storage_refusal
@@ -55,16 +56,19 @@ def guarded(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponse
 
     @wraps(view)
     def guarded_view(request: HttpRequest, **path: Any) -> HttpResponseBase:
+        length = int(request.headers.get("Content-Length") or 0)
         try:
             if "%00" in request.get_full_path():
                 raise Invalid("An address cannot hold a NUL character.")
             if is_chunked(request) and request.content_type not in ("", PIECE_TYPE):
                 raise LengthRequired("Send the body with a Content-Length.")  # Django would take it for empty
             if request.content_type == "multipart/form-data":
-                check_room(int(request.headers.get("Content-Length") or 0))
+                check_room(length)
         except Refusal as refusal:
             return error_response(request, refusal)
-        response = view(request, **path)
+        goes_to_disk = request.content_type in ("multipart/form-data", PIECE_TYPE)
+        with turn_for(0 if goes_to_disk else length):
+            response = view(request, **path)
         if response.status_code == 405:
             allowed = response["Allow"]
             response = _reply(405, "method_not_allowed", f"This address takes {allowed}.")

@@ -1,8 +1,10 @@
 """API tokens."""
 
+from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
 
+from django.db import OperationalError
 from django.utils import timezone
 
 from diarize_web.refusals import NotFound
@@ -31,5 +33,6 @@ def user_for_token(secret: str) -> User | None:
         return None
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at > LAST_USE_PRECISION:
-        ApiToken.objects.filter(id=token.id).update(last_used_at=now)
+        with suppress(OperationalError):  # a full disk must not stop anyone from looking for what to delete
+            ApiToken.objects.filter(id=token.id).update(last_used_at=now)
     return token.user

@@ -167,6 +167,20 @@ def test_two_workers_are_up_and_an_upload_gets_its_labels(stack, ann, duet):
     assert not list(stack.folder.glob("data/*.sqlite3"))
 
 
+def test_the_web_servers_check_goes_through_no_proxy(stack):
+    _, *check = stack.services["web"]["healthcheck"]["test"]
+    proxy = {"HTTP_PROXY": f"http://127.0.0.1:{services.free_port()}"}
+    assert subprocess.run(check, env=stack.environment("web") | proxy).returncode == 0
+
+
+def test_a_frozen_database_is_reported(stack):
+    stack.processes["postgres"].send_signal(signal.SIGSTOP)
+    try:
+        assert Person(stack.url).get("/healthz").status_code == 503
+    finally:
+        stack.processes["postgres"].send_signal(signal.SIGCONT)
+
+
 def test_as_the_services_stop_the_checks_say_so(stack, ann):
     stack.processes["redis"].terminate()
     stack.processes["redis"].wait()

@@ -12,8 +12,10 @@ import requests
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from django.core.management import call_command
+from s3transfer.exceptions import RetriesExceededError
 from tusclient.client import TusClient
 
+from diarize_web.recordings.storage import is_outage
 from tests.harness import services
 from tests.harness.installation import COMMAND, Installation, wait_for
 
@@ -139,6 +141,10 @@ def test_a_backup_moves_from_postgresql_and_one_bucket_to_sqlite_and_another(sit
     restored = Installation(tmp_path / "data", **settings_for(other))
     assert "Recordings: 1." in restored.command("restore", str(tmp_path / "backup.zip"))
     assert contents(other) == contents(bucket) != {}
+
+
+def test_a_download_that_keeps_breaking_off_is_an_outage():
+    assert is_outage(RetriesExceededError(ConnectionResetError()))
 
 
 def test_a_restore_without_access_to_the_bucket_says_so(transactional_db, upload, bucket, tmp_path, capfd):
