@@ -33,6 +33,7 @@ __all__ = [
     "read_labels",
     "score",
     "transcribe",
+    "write_clips",
     "write_labels",
 ]
 
@@ -86,3 +87,26 @@ def transcribe(
     if labels is None:
         labels = diarize(folded(audio))
     return transcribe_recording(audio, labels, os.fspath(model), language, terms, progress)
+
+
+def write_clips(
+    recording: str | os.PathLike[str],
+    labels: Labels,
+    out: str | os.PathLike[str],
+    *,
+    min_duration: float = 0,
+    keep_overlap: bool = False,
+    separate: bool = False,
+    transcript: Transcript | None = None,
+    channels: Sequence[int] = (),
+) -> list[dict[str, Any]]:
+    """Cut each speaker's turns into `out/SPEAKER/*.flac`, and return the rows that `out/manifest.jsonl` gains.
+
+    Overlapping speech is left out, unless it is kept as it is or `separate`d, which takes several microphones.
+    """
+    from clustering.clips import folder
+
+    if isinstance(labels, str | os.PathLike):
+        labels = read_labels(Path(labels), file_id=Path(recording).name)
+    choices = {"min_duration": min_duration, "keep_overlap": keep_overlap, "separate": separate}
+    return folder.write_clips(Path(recording), labels, Path(out), transcript, channels, **choices)

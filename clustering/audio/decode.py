@@ -118,13 +118,16 @@ class _Part:
 
     def chosen(self) -> Iterator[np.ndarray]:
         self._readers = [TrackReader(track, self._max_hours) for track in self._tracks]
-        for block in read_blocks(self._readers[0]) if len(self._readers) == 1 else _side_by_side(self._readers):
+        for block in read_together(self._readers):
             yield block if len(self.used) == self._available else block[:, self.used]
 
 
-def _side_by_side(readers: Sequence[TrackReader]) -> Iterator[np.ndarray]:
+def read_together(readers: Sequence[TrackReader]) -> Iterator[np.ndarray]:
     """Blocks of all the tracks' channels. A track that ends early is silent from then on."""
-    size = BLOCK_SECONDS * RATE
+    if len(readers) == 1:
+        yield from read_blocks(readers[0])
+        return
+    size = BLOCK_SECONDS * readers[0].rate
     streams = [read_blocks(reader) for reader in readers]
     waiting = [np.zeros((0, reader.track.channels), np.float32) for reader in readers]
     while True:

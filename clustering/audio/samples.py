@@ -27,15 +27,15 @@ def read_blocks(reader: TrackReader) -> Iterator[np.ndarray]:
         if isinstance(item, np.ndarray):
             block, surplus = item[surplus:], max(0, surplus - len(item))
             samples += len(block)
-            check_hours(samples / RATE, reader.max_hours)
+            check_hours(samples / reader.rate, reader.max_hours)
             yield block
         elif item < 0:
             surplus -= item
         else:
             samples += item
-            check_hours(samples / RATE, reader.max_hours)
-            for start in range(0, item, BLOCK_SECONDS * RATE):
-                yield np.zeros((min(BLOCK_SECONDS * RATE, item - start), reader.track.channels), np.float32)
+            check_hours(samples / reader.rate, reader.max_hours)
+            for start in range(0, item, BLOCK_SECONDS * reader.rate):
+                yield np.zeros((min(BLOCK_SECONDS * reader.rate, item - start), reader.track.channels), np.float32)
 
 
 def _converted(reader: TrackReader) -> Iterator[np.ndarray | int]:
@@ -46,9 +46,9 @@ def _converted(reader: TrackReader) -> Iterator[np.ndarray | int]:
             yield from converter.finish()
             converter = None
         if isinstance(item, float):
-            yield round(item * RATE)
+            yield round(item * reader.rate)
         else:
-            converter = converter or _Converter(item, reader.track.channels)
+            converter = converter or _Converter(item, reader)
             yield from converter.add(item)
     if converter:
         yield from converter.finish()
@@ -84,13 +84,14 @@ def _lags(reader: TrackReader) -> Iterator[tuple[av.AudioFrame, float | None]]:
 class _Converter:
     """Gathers frames of one rate and layout, and converts them seconds at a time: a call costs more than a frame."""
 
-    def __init__(self, first: av.AudioFrame, channels: int) -> None:
+    def __init__(self, first: av.AudioFrame, reader: TrackReader) -> None:
         self._kind = self._kind_of(first)
-        self._channels = channels
+        self._channels = channels = reader.track.channels
+        self._cleans = reader.own_rate is None
         self._enough = BLOCK_SECONDS * first.sample_rate
         self._fifo = av.AudioFifo()
         layout = first.layout if first.layout.nb_channels == channels else f"{channels}c"
-        self._resampler = av.AudioResampler("flt", layout, RATE, threads=1)
+        self._resampler = av.AudioResampler("flt", layout, reader.rate, threads=1)
         self._offsets: list[float] | None = None
 
     @staticmethod
@@ -115,7 +116,8 @@ class _Converter:
             converted = self._resampler.resample(frame)
         except av.FFmpegError as error:
             raise AudioError("The sound changes to a rate or a layout of channels that cannot be read.") from error
-        return [self._cleaned(part.to_ndarray().reshape(-1, self._channels)) for part in converted]
+        blocks = [part.to_ndarray().reshape(-1, self._channels) for part in converted]
+        return list(map(self._cleaned, blocks)) if self._cleans else blocks
 
     def _cleaned(self, block: np.ndarray) -> np.ndarray:
         invalid = None

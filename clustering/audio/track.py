@@ -10,6 +10,7 @@ from av.container import InputContainer
 from clustering.audio.container import MediaFile, Track, open_container
 from clustering.audio.framing import ends_early, mp3_frame_is_short
 from clustering.errors import AudioError
+from clustering.timeline import RATE
 
 MAX_HOURS = 12.0
 SHORTFALL = 0.5  # seconds by which a whole file may be shorter than its header says
@@ -37,7 +38,10 @@ def check_hours(seconds: float, max_hours: float) -> None:
 class TrackReader:
     """Reads a track once, to measure or to decode it. Afterwards, `notes` say what was wrong with the file."""
 
-    def __init__(self, track: Track, max_hours: float) -> None:
+    def __init__(self, track: Track, max_hours: float, own_rate: int | None = None) -> None:
+        """With `own_rate`, the sound is to be kept as it is at that rate, and not made ready for analysis."""
+        self.own_rate = own_rate
+        self.rate = own_rate or RATE
         self.track = track
         self.max_hours = max_hours
         self.notes: list[str] = []

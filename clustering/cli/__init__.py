@@ -8,7 +8,7 @@ import click
 from clustering.errors import DiarizeError
 from clustering.version import __version__
 
-COMMANDS = ["run", "score", "sweep", "convert", "transcript", "models"]
+COMMANDS = ["run", "score", "sweep", "convert", "clips", "transcript", "models"]
 
 
 class _Commands(click.Group):

@@ -1,9 +1,12 @@
 """Which recording a file's name, or an id inside a label file, means."""
 
+import re
 import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
 from pathlib import PurePosixPath
+
+LONGEST_NAME_BYTES = 200
 
 
 def stem_of(name: str) -> str:
@@ -16,6 +19,17 @@ def stem_of(name: str) -> str:
 def plain_spelling(name: str) -> str:
     """What two names share when a file system, or RTTM's file id, would take them for one."""
     return "_".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def unused_name(name: str, taken: set[str]) -> str:
+    """A name that any system can unpack, and that differs from those taken by more than its case."""
+    safe = re.sub(r'[\s/\\:*?"<>|]', "_", name).encode()[-LONGEST_NAME_BYTES:].decode(errors="ignore").strip(".") or "_"
+    unique, number = safe, 1
+    while unique.casefold() in taken:
+        number += 1
+        unique = f"{safe}-{number}"
+    taken.add(unique.casefold())
+    return unique
 
 
 def find_file_id(file_ids: Collection[str], recording: str) -> str | None:

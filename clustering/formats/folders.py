@@ -13,7 +13,7 @@ from clustering.timeline import Diarization
 
 
 class LabelFolder:
-    """A label file, or a folder of them, that gives recordings their `kind`: "segments" or "reference".
+    """A label file, or a folder of them, that gives recordings their `kind`, such as "segments" or "reference".
 
     With `several` recordings, a single file must name those that it is for. `notes` say which files are passed over.
     """

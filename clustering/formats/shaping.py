@@ -38,7 +38,7 @@ def shape(
             f"A longest turn of {longest_ms / 1000:g} s would make {cuts:,} cuts, and the limit is {MAX_CUTS:,}. "
             "Choose a longer one."
         )
-    return replace(diarization, turns=tuple(part for turn in joined for part in _equal_parts(turn, longest_ms)))
+    return replace(diarization, turns=tuple(part for turn in joined for part in equal_parts(turn, longest_ms)))
 
 
 def turns_by_speaker(diarization: Diarization) -> dict[str, list[Turn]]:
@@ -61,7 +61,7 @@ def _join(turns: list[Turn], bridge_ms: int, longest_ms: int) -> Iterator[Turn]:
     return (replace(turns[first], end_ms=turns[last].end_ms) for first, last in last_of.items())
 
 
-def _equal_parts(turn: Turn, longest_ms: int) -> Iterator[Turn]:
+def equal_parts(turn: Turn, longest_ms: int) -> Iterator[Turn]:
     parts = -(-turn.duration_ms // longest_ms)
     edges = [turn.start_ms + turn.duration_ms * part // parts for part in range(parts + 1)]
     return (replace(turn, start_ms=start, end_ms=end) for start, end in pairwise(edges))

@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from clustering.formats import Format
+from clustering.formats.file_ids import unused_name
 from clustering.timeline import Diarization
 from diarize_web.api.downloads import ExportOptions, labels_content, stem_for
 from diarize_web.api.recordings import RecordingOut, describe_recordings, in_full
@@ -26,7 +26,6 @@ from diarize_web.transcripts.reading import has_transcript, read
 
 Entry = tuple[str, bytes]
 
-LONGEST_NAME_BYTES = 200
 # Wherever these stand in a record, they may hold an account's or a speaker's name.
 NAMING_PEOPLE = {
     **dict.fromkeys(["name", "uploaded_by", "assignee", "files", "channels", "notes"], True),
@@ -36,7 +35,7 @@ NAMING_PEOPLE = {
 
 
 def project_archive(user: User, project: Project, known: Format, options: ExportOptions) -> Iterator[bytes]:
-    pipe, names = _Pipe(), _Names(options.anonymous)
+    pipe, names = Pipe(), _Names(options.anonymous)
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("scores.csv", results_csv(Results(user, project), names.of_recording, names.of_column))
         if hidden := project.recordings.filter(hidden_from=user).order_by("name"):
@@ -49,7 +48,7 @@ def project_archive(user: User, project: Project, known: Format, options: Export
         regions = []
         recordings = in_full(Recording.objects.visible_to(user).filter(project=project)).order_by("created_at")
         for recording in list(recordings):
-            stem = _unused(stem_for(recording, options.anonymous), stems)
+            stem = unused_name(stem_for(recording, options.anonymous), stems)
             with suppress(Refusal):  # it was deleted meanwhile
                 for name, content in _entries(user, recording, stem, known, options, names):
                     archive.writestr(name, content)
@@ -81,7 +80,7 @@ class _Names:
     def of_folder(self, configuration: Configuration, newer_runs: int = 0) -> str:
         if (configuration, newer_runs) not in self._folders:
             name = self._shown(configuration).key + (f"-older{newer_runs}" if newer_runs else "")
-            self._folders[configuration, newer_runs] = _unused(name, self._taken)
+            self._folders[configuration, newer_runs] = unused_name(name, self._taken)
         return self._folders[configuration, newer_runs]
 
     def _shown(self, configuration: Configuration) -> Configuration:
@@ -126,24 +125,13 @@ def _entries(
     record["review"] = review_record(user, recording, names.accounts)
     folders: set[str] = set()
     for about in record["review"]["blind_passes"]:
-        folder = "blind-passes/" + _unused(about["reviewer"], folders)
+        folder = "blind-passes/" + unused_name(about["reviewer"], folders)
         about["file"], content = labels(folder, find_labels(user, recording, about["revision"]).diarization)
         yield about["file"], content
     yield f"records/{stem}.json", json.dumps(record, indent=1, ensure_ascii=False, default=str).encode()
 
 
-def _unused(name: str, taken: set[str]) -> str:
-    """A name that any system can unpack, and that differs from those taken by more than its case."""
-    safe = re.sub(r'[\s/\\:*?"<>|]', "_", name).encode()[-LONGEST_NAME_BYTES:].decode(errors="ignore").strip(".") or "_"
-    unique, number = safe, 1
-    while unique.casefold() in taken:
-        number += 1
-        unique = f"{safe}-{number}"
-    taken.add(unique.casefold())
-    return unique
-
-
-class _Pipe(io.RawIOBase):
+class Pipe(io.RawIOBase):
     """Holds what was written until it is taken. That it cannot seek makes zipfile write strictly forwards."""
 
     def __init__(self) -> None:

@@ -9,6 +9,7 @@ from clustering.version import __version__
 from diarize_web.api import (
     account,
     administration,
+    clips,
     comments,
     label_files,
     people,
@@ -39,6 +40,7 @@ ROUTERS = [
     account.router,
     administration.router,
     playback.router,
+    clips.router,
     uploads.router,
     revisions.router,
     reviews.router,

@@ -1,8 +1,9 @@
 """Decoding a stored recording, and making what its page needs. This is a worker's job."""
 
 import tempfile
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from django.conf import settings
 from django.core.files import File
@@ -20,7 +21,8 @@ from diarize_web.recordings.storage import store, stored_names
 DECODING_SHARE = 0.3  # of the time that preparing takes
 
 
-def load(recording: Recording, progress: Callable[[float], None] | None = None, fold: bool = True) -> Audio:
+@contextmanager
+def open_originals(recording: Recording) -> Iterator[list[Any]]:
     with ExitStack() as stack:
         try:
             files = [
@@ -33,6 +35,11 @@ def load(recording: Recording, progress: Callable[[float], None] | None = None, 
             ) from error
         if not files:
             raise AudioError("The recording's audio has been deleted.")
+        yield files
+
+
+def load(recording: Recording, progress: Callable[[float], None] | None = None, fold: bool = True) -> Audio:
+    with open_originals(recording) as files:
         return load_audio(
             *files,
             simultaneous=recording.simultaneous,
