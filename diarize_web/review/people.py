@@ -84,7 +84,7 @@ def delete_person(user: User, person: Person) -> None:
 
 def suggestions(user: User, recording: Recording) -> list[Suggestion]:
     """For the unnamed speakers of the latest labels."""
-    prints = _prints(user, recording.project)
+    prints = _prints(user, recording.project).exclude(model="")
     here = {one.speaker: one for one in prints.filter(recording=recording).prefetch_related("declined")}
     if all(one.person_id for one in here.values()):
         return []

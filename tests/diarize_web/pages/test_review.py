@@ -94,7 +94,7 @@ def test_compare_needs_two_sets_of_labels_and_a_sound_collar(ann, at, signed_in,
 def test_commenting_and_confirming_a_voice_in_the_browser(page, at, labelled, make_labelled, project):
     project.remembers_voices = True
     project.save()
-    voice = {"turns": [[4000, 6000, ""]], "vector": np.ones(1, "float32").tobytes()}
+    voice = {"turns": [[4000, 6000, ""]], "vector": np.ones(1, "float32").tobytes(), "model": "one"}
     make_labelled().voice_prints.create(speaker="Cy", person=project.people.create(name="Cy"), **voice)
     labelled.voice_prints.create(speaker="S2", **voice)
 

@@ -31,7 +31,7 @@ def first_pass(ann, labelled, project):
     imported = add_run(labelled, "imported", "Zelda 1 3", name="Zelda's copy")
     add_file(ann, whisper_json("Zelda 1 3 Hello"))
     correction = retype(ann, words_in(ann, 0), "Hello Zelda").json()
-    voice = {"turns": [[1000, 3000, ""]], "vector": np.ones(4, "float32").tobytes()}
+    voice = {"turns": [[1000, 3000, ""]], "vector": np.ones(4, "float32").tobytes(), "model": "one"}
     labelled.voice_prints.create(speaker="Zelda", person=Person.objects.get(name="Zelda"), **voice)
     return {
         "revision_id": revision,
@@ -73,7 +73,7 @@ def test_no_address_shows_the_first_pass_until_the_blind_one_is_finished(
 ):
     second = make_member("second", role)
     other = make_labelled(name="other.wav")
-    other.voice_prints.create(speaker="S1", turns=[], vector=np.ones(4, "float32").tobytes())
+    other.voice_prints.create(speaker="S1", turns=[], vector=np.ones(4, "float32").tobytes(), model="one")
     blind_pass = ann.post("{}/blind-passes", reviewer="second").json()
     caller(second).save("A 1 3")
     values = {name: [value] for name, value in first_pass.items()} | {

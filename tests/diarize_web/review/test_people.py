@@ -20,7 +20,7 @@ def give_prints(recording, **vectors):
     """As the worker would have, for speakers of the recording's run."""
     for speaker, vector in vectors.items():
         turns = [[start, end, ""] for start, end, name in recording.runs.get().turns if name == speaker]
-        recording.voice_prints.create(speaker=speaker, turns=turns, vector=vector.tobytes())
+        recording.voice_prints.create(speaker=speaker, turns=turns, vector=vector.tobytes(), model="one")
 
 
 @pytest.fixture
@@ -80,6 +80,13 @@ def test_prints_follow_swapped_names_and_are_taken_again_after_large_changes(ann
 def test_a_name_that_another_speaker_has_here_is_not_suggested(ann, later):
     ann.save("Ann 1 3, S2 4 6, Ann 7 9")
     later.save("Ann 1 3, S2 4 6, Ann 7 9")
+    assert suggested(later) == {}
+
+
+def test_prints_of_an_unknown_network_suggest_nothing(ann, later):
+    ann.save("Ann 1 3, S2 4 6, Ann 7 9")
+    assert suggested(later) == {"S2": "Ann"}
+    VoicePrint.objects.update(model="")
     assert suggested(later) == {}
 
 
