@@ -16,6 +16,7 @@ from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
 from diarize_web.api.projects import project_called
 from diarize_web.api.references import ReferenceOptions, ReferenceOut
 from diarize_web.api.runs import USUAL, RunOut, Scoring, describe_runs, listed
+from diarize_web.api.waiting import Changes, waitable
 from diarize_web.folding import fold
 from diarize_web.jobs.models import State
 from diarize_web.recordings import deletion, uploads
@@ -28,7 +29,7 @@ from diarize_web.review.workflow import with_review
 from diarize_web.runs.choices import parse_methods
 from diarize_web.runs.lifecycle import choose_channels
 from diarize_web.runs.models import Run
-from diarize_web.runs.states import RecordingState, with_state
+from diarize_web.runs.states import RecordingState, require_done, with_state
 from diarize_web.runs.uploads import ReferenceRefused, upload_recording
 from diarize_web.transcripts.transcribing import Hints, with_transcript
 from diarize_web.transcripts.uploads import words_for_upload
@@ -55,6 +56,7 @@ class RecordingOut(Schema):
     state: RecordingState = Field(description="Of its runs and its playback copy together.")
     duration: float
     created_at: datetime
+    changed_at: datetime = Field(description="When it, its runs, labels, review or transcript last changed.")
     uploaded_by: str | None
     files: list[FileOut] = Field(description="Empty once the audio has been deleted.")
     playable: bool
@@ -94,7 +96,7 @@ class NewRecording(ReferenceOptions):
     terms: str = Field("", description="For `transcribe`: names and terms to spell right, comma-separated.")
 
 
-class RecordingFilter(Schema):
+class RecordingFilter(Changes):
     project: UUID | None = None
     search: str = Field("", max_length=255, description="A part of the name.")
     state: RecordingState | None = None
@@ -155,6 +157,7 @@ def list_recordings(request: ApiRequest, paging: Query[Paging], wanted: Query[Re
         "project": wanted.project,
         "folded_name__contains": fold(wanted.search),
         "state": wanted.state,
+        "changed_at__gt": wanted.changed_since,
         "id__in": wanted.run_state and Run.objects.filter(state=wanted.run_state).values("recording"),
         "has_reference": wanted.has_reference,
         "review_state": wanted.review_state,
@@ -167,6 +170,7 @@ def list_recordings(request: ApiRequest, paging: Query[Paging], wanted: Query[Re
 
 
 @router.get("/recordings/{uuid:recording_id}", response=RecordingOut)
+@waitable(lambda request, recording_id, **_: require_done(get_recording(request.user, recording_id)))
 def show_recording(request: ApiRequest, recording_id: UUID, scoring: Query[Scoring]) -> dict[str, Any]:
     """With its runs, and their states and scores."""
     return _afresh(get_recording(request.user, recording_id), scoring)
@@ -209,6 +213,7 @@ def describe_recordings(recordings: Sequence[Any], scoring: Scoring = USUAL) -> 
             "state": recording.state,
             "duration": recording.duration_ms / 1000,
             "created_at": recording.created_at,
+            "changed_at": recording.changed_at,
             "uploaded_by": recording.uploaded_by and recording.uploaded_by.username,
             "files": list(recording.originals.all()),
             "playable": recording.is_playable,

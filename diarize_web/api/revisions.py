@@ -12,6 +12,7 @@ from clustering.formats.times import MAX_SECONDS
 from clustering.timeline import Diarization, Turn
 from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
 from diarize_web.api.downloads import ExportOptions, labels_download, writable_format
+from diarize_web.api.waiting import Changes, waitable
 from diarize_web.recordings.access import get_audible_recording
 from diarize_web.recordings.models import Recording
 from diarize_web.review import history, revisions
@@ -92,6 +93,7 @@ class LabelsQuery(ExportOptions):
 
 
 @router.get("/recordings/{uuid:recording_id}/labels.{extension}", url_name="labels")
+@waitable()
 def download_labels(request: ApiRequest, recording_id: UUID, extension: str, query: Query[LabelsQuery]) -> HttpResponse:
     """The current labels: the approved revision, else the latest, else the best run. 409 until they are settled.
 
@@ -104,9 +106,11 @@ def download_labels(request: ApiRequest, recording_id: UUID, extension: str, que
 
 
 @router.get("/recordings/{uuid:recording_id}/revisions", response=Page[RevisionOut])
-def list_revisions(request: ApiRequest, recording_id: UUID, paging: Query[Paging]) -> dict:
+def list_revisions(request: ApiRequest, recording_id: UUID, paging: Query[Paging], changes: Query[Changes]) -> dict:
     """Newest first."""
     found = history.revisions_of(request.user, get_audible_recording(request.user, recording_id))
+    if changes.changed_since:
+        found = found.filter(created_at__gt=changes.changed_since)
     return page_of(found, paging, lambda page: [revisions.revision_json(revision) for revision in page])
 
 

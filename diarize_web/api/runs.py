@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpResponse
 from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
 from pydantic import create_model
@@ -16,7 +16,8 @@ from clustering.scoring.comparison import MAX_COLLAR_SECONDS
 from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
 from diarize_web.api.downloads import ExportOptions, labels_download
 from diarize_web.api.references import ENCODING_HELP
-from diarize_web.jobs.models import State
+from diarize_web.api.waiting import Changes, waitable
+from diarize_web.jobs.models import UNFINISHED, State
 from diarize_web.recordings.access import get_recording, get_recordings
 from diarize_web.refusals import Invalid
 from diarize_web.runs import imports, lifecycle
@@ -71,6 +72,7 @@ class RunOut(ConfigurationOut):
     id: UUID
     recording: UUID
     options: dict[str, Any]
+    in_sweep: bool = Field(description="It is the current labels only if there is no other run.")
     state: State
     progress: float
     error: str
@@ -100,6 +102,7 @@ class NewRun(Body):
 
 
 class NewRuns(NewRun):
+    vary: dict[str, list[Any]] = Field({}, description='Values to try in turn, such as `{"threshold": [1, 2, 3]}`.')
     recordings: list[UUID] | None = Field(None, max_length=10_000, description="By default, all of the project's.")
 
 
@@ -144,7 +147,10 @@ def describe_runs(runs: Sequence[Any], scoring: Scoring = USUAL) -> list[dict[st
 
 
 def _afresh(runs: Sequence[Run], scoring: Scoring = USUAL) -> list[dict[str, Any]]:
-    return describe_runs(list(listed(Run.objects.filter(id__in=[run.id for run in runs]))), scoring)
+    found = list(listed(Run.objects.filter(id__in=[run.id for run in runs])))
+    if len(found) < len(runs):
+        raise Run.DoesNotExist
+    return describe_runs(found, scoring)
 
 
 @router.get("/methods", response=list[MethodOut])
@@ -160,6 +166,7 @@ def list_methods(request: ApiRequest) -> list[dict[str, Any]]:
 def list_runs(
     request: ApiRequest,
     paging: Query[Paging],
+    changes: Query[Changes],
     project: UUID | None = None,
     recording: UUID | None = None,
     method: str | None = None,
@@ -168,6 +175,9 @@ def list_runs(
     """Newest first."""
     wanted = {"recording__project": project, "recording": recording, "method": method, "state": state}
     runs = Run.objects.visible_to(request.user).filter(**{name: value for name, value in wanted.items() if value})
+    if since := changes.changed_since:
+        moved_on = Q(state__in=UNFINISHED, recording__changed_at__gt=since)
+        runs = runs.filter(Q(created_at__gt=since) | Q(finished_at__gt=since) | moved_on)
     return page_of(listed(runs).order_by("-created_at", "id"), paging, describe_runs)
 
 
@@ -183,7 +193,7 @@ def start_runs(request: ApiRequest, project_id: UUID, body: NewRuns) -> Status:
     project = get_project(request.user, project_id)
     require_role(request.user, project, Role.REVIEWER)
     recordings = get_recordings(request.user, project, body.recordings)
-    runs, problems = lifecycle.start_runs(request.user, recordings, [body.choice()])
+    runs, problems = lifecycle.start_runs(request.user, recordings, body.choice().varied(body.vary))
     return Status(201, {"runs": _afresh(runs), "problems": problems})
 
 
@@ -218,12 +228,14 @@ def import_runs(
 
 
 @router.get("/runs/{uuid:run_id}", response=RunInFull)
+@waitable(lambda request, run_id, **_: finished_run(get_run(request.user, run_id)))
 def show_run(request: ApiRequest, run_id: UUID, scoring: Query[Scoring]) -> dict[str, Any]:
     run = get_run(request.user, run_id)
     return {**_afresh([run], scoring)[0], "details": run.details}
 
 
 @router.get("/runs/{uuid:run_id}/labels.{extension}")
+@waitable()
 def download_run(request: ApiRequest, run_id: UUID, extension: str, options: Query[ExportOptions]) -> HttpResponse:
     """409 until it has finished."""
     run = finished_run(get_run(request.user, run_id))

@@ -21,6 +21,7 @@ from clustering.transcription.writing import transcript_format
 from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
 from diarize_web.api.downloads import attachment, audio_name, stem_for
 from diarize_web.api.revisions import Seconds, to_ms
+from diarize_web.api.waiting import waitable
 from diarize_web.recordings.access import get_recording
 from diarize_web.refusals import NotFound
 from diarize_web.transcripts import corrections, files
@@ -138,7 +139,12 @@ class CorrectionDetail(CorrectionOut):
     changes: list[ChangeOut] = Field(description="Without the words that stayed as they were.")
 
 
+def _require_final(request: ApiRequest, recording_id: UUID, **_: Any) -> None:
+    read_final(request.user, get_recording(request.user, recording_id))
+
+
 @router.get("/recordings/{uuid:recording_id}/transcript", response=TranscriptOut)
+@waitable(_require_final)
 def show_transcript(request: ApiRequest, recording_id: UUID, of: str = "current") -> HttpResponse:
     """A line is a caption, where the words came from captions, and otherwise a paragraph."""
     return _lines(read(request.user, get_recording(request.user, recording_id), of))
@@ -163,6 +169,7 @@ def remove_transcript(request: ApiRequest, recording_id: UUID) -> Status:
 
 
 @router.get("/recordings/{uuid:recording_id}/transcript.{extension}")
+@waitable()
 def download_transcript(
     request: ApiRequest,
     recording_id: UUID,
@@ -191,6 +198,7 @@ def download_transcript(
 
 @router.get("/recordings/{uuid:recording_id}/transcript/words", response=WordsOut)
 @decorate_view(gzip_page)
+@waitable(_require_final)
 def show_words(request: ApiRequest, recording_id: UUID, query: Query[WordsQuery]) -> HttpResponse:
     """Every word with its times, in paragraphs."""
     reading = read(request.user, get_recording(request.user, recording_id), query.of)

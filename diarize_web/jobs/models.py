@@ -1,12 +1,14 @@
 """Work for the workers. These rows are the truth; the broker only wakes workers up."""
 
 import uuid
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from typing import Any, ClassVar, TypeVar
 
 from django.db import models
 from django.utils import timezone
 
 from diarize_web.recordings.models import Recording
+from diarize_web.recordings.touching import touch
 from diarize_web.teams.models import User
 
 
@@ -22,6 +24,24 @@ class State(models.TextChoices):
 UNFINISHED = (State.QUEUED, State.RUNNING)
 RETRIABLE = (State.FAILED, State.CANCELLED)
 AFRESH = {"state": State.QUEUED, "progress": 0, "error": "", "interruptions": 0, "finished_at": None}
+
+
+_Job = TypeVar("_Job", bound="Job")
+
+
+class JobQuerySet(models.QuerySet[_Job]):
+    """Jobs are made and moved on many at a time, and their recordings change with them."""
+
+    def update(self, **fields: Any) -> int:
+        recordings = list(self.order_by().values_list("recording", flat=True)) if "state" in fields else []
+        if count := super().update(**fields):
+            touch(recordings)
+        return count
+
+    def bulk_create(self, jobs: Iterable[_Job], *arguments: Any, **options: Any) -> list[_Job]:
+        made = super().bulk_create(jobs, *arguments, **options)
+        touch(job.recording_id for job in made)
+        return made
 
 
 class Job(models.Model):
@@ -50,6 +70,8 @@ class Job(models.Model):
     started_at = models.DateTimeField(null=True, db_index=True)
     heartbeat_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
+
+    objects = JobQuerySet.as_manager()
 
     class Meta:
         abstract = True

@@ -12,11 +12,11 @@ from django.shortcuts import render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from clustering.methods.registry import METHODS
 from diarize_web.folding import fold
 from diarize_web.jobs.leases import any_worker_alive
 from diarize_web.jobs.models import RETRIABLE, State
 from diarize_web.pages.forms import cleaned
+from diarize_web.pages.method_choices import chosen_runs, method_choices, started
 from diarize_web.pages.progress import Progress, progress_of
 from diarize_web.pages.refusals import back
 from diarize_web.pages.request import PageRequest
@@ -24,7 +24,6 @@ from diarize_web.recordings.models import Recording, Reference
 from diarize_web.review.assignment import assign_by_name, reviewers_of
 from diarize_web.review.models import ReviewState
 from diarize_web.review.workflow import with_review
-from diarize_web.runs.choices import Choice
 from diarize_web.runs.configurations import Configuration
 from diarize_web.runs.lifecycle import start_runs
 from diarize_web.runs.models import Run
@@ -77,7 +76,9 @@ class Row:
 
 def recording_list(request: PageRequest, project_id: UUID) -> HttpResponse:
     project = get_project(request.user, project_id)
-    runs = Run.objects.only("recording", *Configuration._fields, "state", "progress", "speaker_count", "created_at")
+    runs = Run.objects.only(
+        "recording", *Configuration._fields, "in_sweep", "state", "progress", "speaker_count", "created_at"
+    )
     found = _found(request, project)
     # Only the page's own rows are annotated, or the database would do it for all before it sorts them.
     page = Paginator(found.values_list("id", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
@@ -92,7 +93,7 @@ def recording_list(request: PageRequest, project_id: UUID) -> HttpResponse:
         "rows": [(row, scores.get(row.best.id) if row.best else None) for row in rows],
         "filters": [(name, label) for name, (label, _) in FILTERS.items()],
         "orders": ORDERS.items(),
-        "methods": METHODS.values(),
+        **method_choices(ticked=[]),
         "reviewers": reviewers_of(project),
         "no_worker": not any_worker_alive() and any(row.progress.fraction is not None for row in rows),
     }
@@ -102,10 +103,10 @@ def recording_list(request: PageRequest, project_id: UUID) -> HttpResponse:
 @require_POST
 def run_many(request: PageRequest, project_id: UUID) -> HttpResponse:
     recordings = _selected(request, get_project(request.user, project_id))
-    runs, passed_over = start_runs(request.user, recordings, [Choice(request.POST.get("method", ""))])
+    runs, passed_over = start_runs(request.user, recordings, chosen_runs(request.POST))
     if passed_over:
         messages.warning(request, f"{len(passed_over)} could not be run. {' '.join(passed_over[:REASONS_SHOWN])}")
-    return back(request, f"{len(runs)} run{pluralize(runs)} started.")
+    return back(request, started(runs))
 
 
 @require_POST

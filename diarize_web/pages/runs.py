@@ -5,7 +5,7 @@ from uuid import UUID
 from django.http import HttpResponse
 from django.views.decorators.http import require_POST
 
-from diarize_web.pages.method_choices import chosen_runs
+from diarize_web.pages.method_choices import chosen_runs, started
 from diarize_web.pages.refusals import back
 from diarize_web.pages.request import PageRequest
 from diarize_web.recordings.access import get_recording, require_reviewer
@@ -29,8 +29,8 @@ ACTIONS_ON_ALL = {"cancel": cancel_all, "retry": retry_all, "again": run_all_aga
 def start(request: PageRequest, recording_id: UUID) -> HttpResponse:
     recording = get_recording(request.user, recording_id)
     require_reviewer(request.user, recording)
-    start_on_one(request.user, recording, chosen_runs(request.POST))
-    return back(request)
+    runs = start_on_one(request.user, recording, chosen_runs(request.POST))
+    return back(request, started(runs) if any(run.in_sweep for run in runs) else "")
 
 
 @require_POST

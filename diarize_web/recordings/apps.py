@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 
 
@@ -5,4 +7,5 @@ class RecordingsConfig(AppConfig):
     name = "diarize_web.recordings"
 
     def ready(self) -> None:
-        import diarize_web.recordings.deletion  # noqa: F401 (connects its signal)
+        for listener in ("deletion", "touching"):
+            import_module(f"{self.name}.{listener}")

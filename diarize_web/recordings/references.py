@@ -10,6 +10,7 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 
 from clustering.formats import ENCODINGS, covered_part
 from clustering.timeline import Diarization, Span, without
@@ -17,6 +18,7 @@ from diarize_web.recordings.label_files import Files, each_of, name_of, read_for
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.recordings.names import tidy_name
 from diarize_web.recordings.storage import store
+from diarize_web.recordings.touching import touch
 from diarize_web.recordings.turns import encode_turns
 from diarize_web.refusals import Conflict, Invalid, NotFound
 from diarize_web.teams.access import require_role
@@ -26,6 +28,8 @@ from diarize_web.teams.models import Role, User
 SCOPES = ("whole", "labelled", "auto", "uem")
 EARLIER_OFFERED = 50
 CARRIED = ("name", "turns", "unscored", "scope", "uem", "tiers", "encoding", "notes")  # into a changed copy
+
+reference_removed = Signal()  # with `recording`
 
 
 def add_reference(
@@ -120,6 +124,8 @@ def remove_reference(user: User, recording: Recording) -> None:
     require_role(user, recording.project, Role.REVIEWER)
     sources = set(recording.references.exclude(source="").values_list("source", flat=True))
     recording.references.all().delete()
+    reference_removed.send(Reference, recording=recording)
+    touch([recording.id])
     for name in sources:
         default_storage.delete(name)
 
@@ -142,6 +148,8 @@ def _change(user: User, old: Reference, **changes: Any) -> Reference:
 
 
 def _read_again(old: Reference, tiers: Collection[str] | None, encoding: str) -> Reference:
+    if not old.source:
+        raise Conflict("The reference's file was deleted with the audio. Upload it again.")
     reference = _copy(old)
     with default_storage.open(str(old.source)) as source:
         _read(reference, File(source, old.name), tiers, encoding)

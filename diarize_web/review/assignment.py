@@ -12,6 +12,7 @@ from django.db.models import Case, F, Q, QuerySet, Value, When
 from django.dispatch import receiver
 
 from diarize_web.recordings.models import Recording
+from diarize_web.recordings.touching import touch
 from diarize_web.refusals import Conflict, Invalid, NotFound
 from diarize_web.review.models import BlindPass, PassState, Review, ReviewState
 from diarize_web.review.validation import clean_text
@@ -58,6 +59,7 @@ def assign(user: User, recordings: Iterable[Recording], assignee: User | None) -
 
     Review.objects.bulk_create([Review(recording_id=one) for one in ids], ignore_conflicts=True)
     reviews = Review.objects.filter(recording__in=ids)
+    touch(ids)
     if assignee:
         state = Case(When(state__in=["", ReviewState.IN_REVIEW], then=Value(ReviewState.TO_REVIEW)), default="state")
         reviews.exclude(assignee=assignee).update(assignee=assignee, approver=user, state=state)
@@ -83,6 +85,7 @@ def returns_to(review: Review) -> User | None:
 @receiver(reviewer_left)
 def _hand_back(project: Project, member: User, **_: Any) -> None:
     reviews = Review.objects.filter(recording__project=project)
+    touch(reviews.filter(assignee=member).values_list("recording", flat=True))
     reviews.filter(assignee=member, state=ReviewState.IN_REVIEW).update(state=ReviewState.TO_REVIEW)
     reviews.filter(assignee=member).update(assignee=None)
     reviews.filter(approver=member).update(approver=reviewers_of(project, Role.OWNER).exclude(pk=member.pk).first())

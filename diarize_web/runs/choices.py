@@ -1,26 +1,31 @@
 """Which methods, and which of their options, a person asked for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
+from math import prod
 from typing import Any, Self
 
 from clustering.errors import OptionError
-from clustering.methods.registry import METHODS, method_named
+from clustering.methods.registry import BUILT_IN, METHODS, method_named
 from diarize_web.refusals import Invalid
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Project, Role, User
 
 OptionValues = Mapping[str, Any]
 
+MOST_COMBINATIONS = 100
+
 
 @dataclass(frozen=True)
 class Choice:
-    """A method, and how to run it. The last two fields are what it takes from each recording's reference."""
+    """A method, and how to run it. It may take segments, or the speaker count, from each recording's reference."""
 
     method: str
     options: OptionValues = field(default_factory=dict)
     on_reference_segments: bool = False
     with_reference_count: bool = False
+    in_sweep: bool = False
 
     @property
     def needs_reference(self) -> bool:
@@ -40,6 +45,16 @@ class Choice:
             _taking_segments([self.method])
         return self
 
+    def varied(self, lists: Mapping[str, Sequence[Any]]) -> list[Self]:
+        """One for each combination of these options' values."""
+        if twice := [name for name in lists if self.options.get(name) not in (None, "")]:
+            raise Invalid(f"{twice[0]} has both one value and a list of values.")
+        if not 0 < prod(map(len, lists.values())) <= MOST_COMBINATIONS:
+            raise Invalid(f"A sweep takes from 1 to {MOST_COMBINATIONS} combinations of values.")
+        combinations = [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
+        distinct = {tuple(self.values(**more).items()): more for more in combinations}.values()
+        return [replace(self, options={**self.options, **more}, in_sweep=len(distinct) > 1) for more in distinct]
+
 
 def choices_of(
     names: Sequence[str],
@@ -47,15 +62,17 @@ def choices_of(
     speakers: object = None,
     on_reference_segments: bool = False,
     with_reference_count: bool = False,
+    lists: Mapping[str, Mapping[str, Sequence[Any]]] | None = None,
 ) -> list[Choice]:
-    """For several methods at once. `options` are by method, and the segments go to those that can take them."""
+    """For several methods. `options` and `lists` of values are by method. Segments go to those that can take them."""
     if unused := [name for name in known_methods(list(options)) if name not in names]:
         raise Invalid(f"There are options for {unused[0]}, but it is not among the methods to run.")
     given = _taking_segments(names) if on_reference_segments else []
-    return [
-        Choice(name, {"speakers": speakers, **options.get(name, {})}, name in given, with_reference_count).checked()
-        for name in names
-    ]
+    choices = []
+    for name in names:
+        choice = Choice(name, {"speakers": speakers, **options.get(name, {})}, name in given, with_reference_count)
+        choices += [each.checked() for each in choice.varied((lists or {}).get(name, {}))]
+    return choices
 
 
 def known_methods(names: Sequence[str]) -> list[str]:
@@ -72,7 +89,7 @@ def parse_methods(text: str) -> list[str] | None:
 
 
 def default_methods_of(project: Project) -> list[str]:
-    return [name for name in METHODS if name in project.default_methods] or list(METHODS)
+    return [name for name in METHODS if name in project.default_methods] or list(BUILT_IN)
 
 
 def set_default_methods(user: User, project: Project, names: Sequence[str]) -> None:

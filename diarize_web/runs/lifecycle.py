@@ -9,9 +9,11 @@ from django.utils import timezone
 from clustering.methods.registry import METHODS
 from diarize_web.jobs.models import AFRESH, RETRIABLE, UNFINISHED, Preparation, State
 from diarize_web.jobs.queue import wake_a_worker
+from diarize_web.races import delete_whole
 from diarize_web.recordings import changes
 from diarize_web.recordings.access import require_audio, require_reviewer
 from diarize_web.recordings.models import Recording, Reference
+from diarize_web.recordings.touching import touch
 from diarize_web.refusals import Conflict, Invalid, TooLarge
 from diarize_web.runs.choices import Choice, OptionValues, default_methods_of
 from diarize_web.runs.configurations import IMPORTED, changed_options, channels_text, place_of
@@ -60,7 +62,7 @@ def start_runs(user: User, recordings: Iterable[Recording], choices: Sequence[Ch
         except (Conflict, Invalid) as refusal:
             passed_over.append(f"{recording.name}: {refusal}")
     for run in runs:
-        run.is_background = len(chosen) > 1
+        run.is_background = len(chosen) > 1 or run.in_sweep
     with transaction.atomic():
         Preparation.objects.filter(recording__in=chosen, state=State.FAILED).update(**AFRESH)
         Run.objects.bulk_create(runs)
@@ -86,6 +88,7 @@ def new_run(user: User, recording: Recording, choice: Choice, reference: Referen
         on_reference_segments=choice.on_reference_segments,
         segments=reference if choice.on_reference_segments else None,
         with_reference_count=choice.with_reference_count,
+        in_sweep=choice.in_sweep,
     )
 
 
@@ -146,7 +149,8 @@ def delete_run(user: User, run: Run) -> None:
     """Reviewers delete their own runs, and owners anyone's."""
     require_reviewer(user, run.recording)
     require_role(user, run.recording.project, role_to_remove(user, run.created_by_id))
-    run.delete()
+    delete_whole(run)
+    touch([run.recording_id])
 
 
 @transaction.atomic
@@ -163,16 +167,15 @@ def choose_channels(user: User, recording: Recording, channels: Sequence[int]) -
 
 def _choice_of(run: Run, has_reference: bool = True) -> Choice:
     options = {**run.options, "speakers": None} if run.with_reference_count else run.options
-    return Choice(
-        run.method, options, run.on_reference_segments and has_reference, run.with_reference_count and has_reference
-    )
+    given = run.on_reference_segments and has_reference, run.with_reference_count and has_reference
+    return Choice(run.method, options, *given, run.in_sweep)
 
 
 def _repeat_latest(user: User, recording: Recording) -> list[Run]:
     """A run that took from the reference is repeated apart from its method's others, while there is a reference."""
     has_reference = recording.references.exists()
     latest: dict[tuple[str, bool, bool], Choice] = {}
-    for run in Run.objects.filter(recording=recording, method__in=METHODS).brief():
+    for run in Run.objects.filter(recording=recording, method__in=METHODS, in_sweep=False).brief():
         choice = _choice_of(run, has_reference)
         kind = choice.method, choice.on_reference_segments, choice.with_reference_count
         latest.pop(kind, None)  # so that the same kind of run stays its method's newest

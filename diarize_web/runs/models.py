@@ -10,14 +10,14 @@ from django.db import models
 
 from clustering.timeline import Diarization
 from clustering.version import __version__
-from diarize_web.jobs.models import Job
+from diarize_web.jobs.models import Job, JobQuerySet
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.recordings.turns import decode_turns, encode_turns
 from diarize_web.runs.configurations import Configuration
 from diarize_web.teams.models import User
 
 
-class RunQuerySet(models.QuerySet["Run"]):
+class RunQuerySet(JobQuerySet["Run"]):
     def visible_to(self, user: User) -> RunQuerySet:
         return self.filter(recording__in=Recording.objects.visible_to(user))
 
@@ -42,6 +42,7 @@ class Run(Job):
     on_reference_segments = models.BooleanField(default=False)
     with_reference_count = models.BooleanField(default=False, help_text="It was told how many the reference names.")
     reference_replaced = models.BooleanField(default=False, help_text="Today's would give it other segments or count.")
+    in_sweep = models.BooleanField(default=False, help_text="One of several values that were tried.")
     turns = models.JSONField(default=list)
     notes = models.JSONField(default=list)
     details = models.JSONField(default=dict)

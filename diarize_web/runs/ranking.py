@@ -9,9 +9,9 @@ from diarize_web.runs.configurations import place_of
 from diarize_web.runs.models import Run
 
 
-def rank(run: Run) -> tuple[int, float]:
-    """A sort key: the best method first, and its newest run first."""
-    return place_of(run.method), -run.created_at.timestamp()
+def rank(run: Run) -> tuple[bool, int, float]:
+    """A sort key: the best method first, and its newest run first. A sweep displaces no other labels."""
+    return run.in_sweep, place_of(run.method), -run.created_at.timestamp()
 
 
 def best_of(runs: Iterable[Run]) -> Run | None:

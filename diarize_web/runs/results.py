@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum
 
-from clustering.scoring import Scores
+from clustering.scoring import Scores, mean
 from diarize_web.jobs.models import State
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.runs.configurations import Configuration
@@ -89,15 +89,28 @@ class Results:
             totals.append(Total(Configuration(*row[:WIDTH]), recordings, right_counts, found, Scores(*scores)))
         return sorted(totals, key=lambda total: total.configuration.order)
 
-    def are_comparable(self, totals: Sequence[Total] | None = None) -> bool:
-        """Whether these totals, or all, cover the very same recordings."""
-        totals = self.totals if totals is None else totals
-        if len({total.recordings for total in totals}) > 1:
-            return False
-        runs = Run.objects.filter(state=State.FINISHED, recording__in=self.recordings).order_by()
-        if totals and totals is not self.totals:
-            runs = runs.filter(Q.create([Q(**total.configuration._asdict()) for total in totals], Q.OR))  # type: ignore[attr-defined]
-        return not totals or runs.values("recording").distinct().count() == totals[0].recordings
+    def mean(self, configuration: Configuration) -> dict[str, float | None]:
+        """Over its recordings, each weighing the same."""
+        return mean(cell.scores for cell in self.all_columns[configuration].values())
+
+    def are_comparable(self) -> bool:
+        """Whether every total covers the very same recordings."""
+        counts = {total.recordings for total in self.totals}
+        if len(counts) != 1:
+            return not counts
+        finished = Run.objects.filter(state=State.FINISHED, recording=OuterRef("id"))
+        return counts == {self.recordings.filter(Exists(finished)).count()}
+
+    def caveats(self) -> list[str]:
+        different = "" if self.are_comparable() else "The totals cover different recordings."
+        return [sentence for sentence in (different, self.left_out) if sentence]
+
+    @property
+    def how_scored(self) -> str:
+        collar = (
+            f"a collar of {self.collar_ms / 1000:g} s on each side of a boundary" if self.collar_ms else "no collar"
+        )
+        return f"DER has {collar}, and overlap is {'skipped' if self.skip_overlap else 'scored'}."
 
     @cached_property
     def left_out(self) -> str:
@@ -105,10 +118,14 @@ class Results:
         count = self.hidden.count()
         return f"Recordings left out until you finish your blind pass of them: {count}." if count else ""
 
-    def columns(self, recordings: Iterable[Recording] | None = None) -> Columns:
-        """The stored scores of these recordings, or of all."""
+    @cached_property
+    def all_columns(self) -> Columns:
+        return self.columns(self.recordings)
+
+    def columns(self, recordings: Iterable[Recording]) -> Columns:
+        """The stored scores of these recordings."""
         wanted = (f"scores__{name}" for name in ("found_speakers", *SUMS))
-        runs = self._scored(self.recordings if recordings is None else recordings)
+        runs = self._scored(recordings)
         columns: Columns = defaultdict(dict)
         for row in runs.values_list(*Configuration._fields, "recording", *wanted):
             recording, found, *scores = row[WIDTH:]
@@ -122,5 +139,7 @@ class Results:
 def _newest_runs(recordings: Iterable[Recording]) -> QuerySet[Run]:
     finished = Run.objects.filter(state=State.FINISHED).order_by()
     same = {name: OuterRef(name) for name in ("recording", *Configuration._fields)}
+    # Running it again on today's reference also takes the place of a run on an earlier one.
+    same["reference_replaced__lte"] = same.pop("reference_replaced")
     newer = finished.filter(created_at__gt=OuterRef("created_at"), **same)
     return finished.filter(~Exists(newer), recording__in=recordings)

@@ -9,14 +9,15 @@ from uuid import UUID
 
 from django.db import IntegrityError, transaction
 from django.db.models import F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
-from django.db.models.signals import post_delete, post_save
+from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from clustering.scoring import Scores, compare
 from clustering.timeline import Diarization
 from diarize_web.jobs.models import State
 from diarize_web.jobs.signals import job_finished
-from diarize_web.recordings.models import Reference
+from diarize_web.recordings.models import Recording, Reference
+from diarize_web.recordings.references import reference_removed
 from diarize_web.recordings.turns import decode_turns
 from diarize_web.runs.models import Run, Score
 
@@ -87,10 +88,9 @@ def mark_replaced(recording_id: UUID) -> None:
             runs.filter(id=run.id).update(reference_replaced=not run.reference_replaced)
 
 
-@receiver(post_delete, sender=Reference)
-def _follow_removed_reference(instance: Reference, origin: Any, **kwargs: Any) -> None:
-    if getattr(origin, "model", None) is Reference:  # and not its whole recording
-        mark_replaced(instance.recording_id)
+@receiver(reference_removed)
+def _follow_removed_reference(recording: Recording, **kwargs: Any) -> None:
+    mark_replaced(recording.id)
 
 
 @receiver(job_finished, sender=Run)

@@ -8,6 +8,7 @@ from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 
 from diarize_web.jobs.models import Job, State
 from diarize_web.recordings.models import Recording
+from diarize_web.refusals import Conflict
 from diarize_web.runs.configurations import Configuration
 from diarize_web.runs.models import Run
 
@@ -51,6 +52,11 @@ def with_state(recordings: QuerySet[Recording]) -> QuerySet[Recording]:
         default=as_far_as(states.NO_LABELS, states.FAILED, states.CANCELLED),
     )
     return recordings.annotate(state=state)
+
+
+def require_done(recording: Recording) -> None:
+    if with_state(Recording.objects.filter(id=recording.id)).filter(Q(state__in=UNDER_WAY)).exists():
+        raise Conflict("Its runs have not all ended.", pending=True)
 
 
 def fraction_done(jobs: Sequence[Job]) -> float | None:

@@ -12,6 +12,7 @@ from diarize_web.recordings.access import require_audio, require_reviewer
 from diarize_web.recordings.deletion import audio_deleted
 from diarize_web.recordings.models import Recording
 from diarize_web.recordings.names import tidy_name
+from diarize_web.recordings.touching import touch
 from diarize_web.refusals import Conflict
 from diarize_web.review.labels import latest_labels
 from diarize_web.review.models import Review
@@ -82,5 +83,6 @@ def _remove(recording: Recording) -> None:
     review = Review.locked(recording)
     Transcription.objects.filter(recording=recording).delete()
     Transcript.objects.filter(recording=recording).delete()
+    touch([recording.id])
     if review.newer_words:
         set_newer_words(review, False)

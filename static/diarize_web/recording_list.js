@@ -17,5 +17,16 @@ document.addEventListener("change", ({ target }) => {
   if (target.id === "select-all") boxes().forEach((box) => (box.checked = target.checked));
   showSelection();
 });
+// The dialog is a form of its own. It keeps the selection in a field, which a refusal fills in again.
+const run = document.querySelector("#run form");
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches('[data-open="run"]')) return;
+  const ticked = [...new FormData(target.form)].filter(([name]) => ["recording", "all_matching"].includes(name));
+  run.elements.selection.value = new URLSearchParams(ticked);
+});
+run?.addEventListener("formdata", ({ formData }) => {
+  for (const [name, value] of new URLSearchParams(formData.get("selection"))) formData.append(name, value);
+  formData.delete("selection");
+});
 addEventListener("pageshow", showSelection); // going back restores the ticks
 watch(() => refresh().then(showSelection));

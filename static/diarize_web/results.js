@@ -2,8 +2,11 @@ import { drawChart } from "./chart.js";
 import { refresh, watch } from "./live.js";
 
 function show() {
-  const chart = document.querySelector(".chart:empty");
-  if (chart) drawChart(chart, JSON.parse(document.getElementById("figure").textContent));
+  for (const chart of document.querySelectorAll(".chart:empty")) {
+    const figure = JSON.parse(chart.nextElementSibling.textContent);
+    chart.style.minHeight = `${figure.least_height}px`;
+    drawChart(chart, figure);
+  }
 }
 
 show();

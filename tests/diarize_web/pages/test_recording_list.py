@@ -56,7 +56,7 @@ def test_search_filters_and_order(site, project, make_labelled, make_scored):
 
 def test_the_ticked_recordings_are_run_and_assigned(site, project, make_labelled, reviewer):
     ticked, _ = make_labelled(), make_labelled()
-    site.send("project-run", project.id, method="edsc", recording=[ticked.id])
+    site.send("project-run", project.id, methods="edsc", recording=[ticked.id])
     site.send("project-assign", project.id, assignee="reviewer", recording=[ticked.id])
     assert Run.objects.get(method="edsc").recording == ticked
     assert Review.objects.get(assignee=reviewer).recording == ticked
@@ -67,7 +67,7 @@ def test_taking_all_reaches_every_page_of_the_search(site, project, make_labelle
     monkeypatch.setattr(recording_list, "PAGE_SIZE", 1)
     for name in ("day 1", "day 2", "night"):
         make_labelled(name=name)
-    site.client.post(f"/projects/{project.id}/run/?q=day", {"method": "edsc", "all_matching": "on"})
+    site.client.post(f"/projects/{project.id}/run/?q=day", {"methods": "edsc", "all_matching": "on"})
     assert sorted(run.recording.name for run in Run.objects.filter(method="edsc")) == ["day 1", "day 2"]
 
 

@@ -59,7 +59,7 @@ def test_the_csv_has_every_score_and_no_formula(site, project, corpus):
 def test_a_recording_that_is_being_labelled_blind_is_left_out(site, project, corpus, owner):
     corpus[0].hidden_from.add(owner)
     assert totals_on(site.open("results", project.id)) == {"HMM": (1, 0)}
-    for name in ("results", "api:download_results"):
+    for name in ("results", "api:download_results", "api:download_latex"):
         assert "until you finish your blind pass" in site.open(name, project.id).text
     assert site.open("api:show_results", project.id).json()["left_out"] == 1
 

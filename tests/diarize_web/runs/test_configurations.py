@@ -13,6 +13,7 @@ from diarize_web.runs import lifecycle
 from diarize_web.runs.configurations import Configuration
 from diarize_web.runs.imports import import_run, import_runs
 from diarize_web.runs.models import Run
+from diarize_web.runs.results import Results
 from diarize_web.runs.states import with_state
 from tests.fixtures.jobs import DUET_RTTM
 from tests.fixtures.pages import rttm
@@ -81,6 +82,15 @@ def test_what_came_from_a_replaced_reference_says_so(recording, finish, owner):
     assert replaced() == [False, False]
     references.remove_reference(owner, recording)
     assert replaced() == [True, True]
+
+
+def test_running_it_again_replaces_a_run_on_an_earlier_reference(recording, finish, owner, project):
+    finish("mgsc", None, True)
+    references.add_reference(owner, recording, rttm("Ann 0 5, Bob 5 20"))
+    finish("mgsc", None, True)
+    results = Results(owner, project)
+    results.score_missing()
+    assert [total.configuration.title for total in results.totals] == ["HMM", "MGSC, given segments"]
 
 
 def test_a_system_keeps_its_first_spelling_and_an_empty_file_is_remarked(recording, project, owner):
