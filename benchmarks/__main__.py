@@ -19,6 +19,7 @@ SECTIONS = {
     "jobs": lambda: [meetings.family("table")[0]],
     "pages": lambda: [],
     "editor": lambda: [],
+    "search": lambda: [],
 }
 
 

@@ -3,6 +3,7 @@
 A change only empties the index, so that saving stays quick. A worker fills it again, or else the next search does.
 """
 
+import json
 import re
 import time
 import uuid
@@ -58,7 +59,7 @@ def _fill(transcript_id: uuid.UUID) -> None:
     sentences = list(_sentences(Reading(transcript, latest_labels(transcript.recording)).paragraphs))
     lines = (f"{searchable(speaker or '')}\t{''.join(map(searchable, words))}\n" for speaker, words, _ in sentences)
     unchanged = SearchIndex.objects.filter(transcript=transcript, stamp=stamp)
-    unchanged.update(is_filled=True, lines="".join(lines), sentences=sentences)
+    unchanged.update(is_filled=True, lines="".join(lines), sentences="\n".join(map(json.dumps, sentences)))
 
 
 def _sentences(paragraphs: Iterable[Paragraph]) -> Iterator[Sentence]:

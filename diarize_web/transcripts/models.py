@@ -57,7 +57,7 @@ class SearchIndex(models.Model):
     stamp = models.UUIDField(default=uuid.uuid4, help_text="New after every change to the words or their speakers.")
     is_filled = models.BooleanField(default=False)
     lines = models.TextField(blank=True, help_text="A speaker, a tab and a sentence on each, as they are searched.")
-    sentences = models.JSONField(default=list, help_text="The same, as they are shown.")
+    sentences = models.TextField(blank=True, help_text="The same as they are shown, in lines of JSON.")
 
     def __str__(self) -> str:
         return f"Search index of {self.pk}"

@@ -1,5 +1,6 @@
-"""Finding sentences by their words and speakers. The database only narrows the choice, so both give one answer."""
+"""Finding sentences by their words and speakers. The database only holds the text, so both give one answer."""
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -60,17 +61,17 @@ def search(
     shown = recordings.select_related("project").in_bulk({recording_id for recording_id, _, _ in found})
     for (recording_id, stamp), matches in groupby(found[:limit], itemgetter(0, 1)):
         unchanged = SearchIndex.objects.filter(pk=recording_id, stamp=stamp).values_list("sentences", flat=True)
-        if (sentences := unchanged.first()) and recording_id in shown:
-            hits += [_hit(shown[recording_id], sentences[number], terms) for _, _, number in matches]
+        if (stored := unchanged.first()) and recording_id in shown:
+            sentences = stored.split("\n")
+            hits += [_hit(shown[recording_id], json.loads(sentences[number]), terms) for _, _, number in matches]
     return hits, len(found) > limit
 
 
 def _matches(recording_ids: list[Any], terms: list[str], name: str) -> Iterator[tuple[Any, Any, int]]:
     """A few recordings at a time, so that a common word fills its page without reading them all."""
-    longest = max([*terms, name], key=len)
     for first in range(0, len(recording_ids), ROWS_AT_ONCE):
         some = recording_ids[first : first + ROWS_AT_ONCE]
-        rows = SearchIndex.objects.filter(pk__in=some, lines__contains=longest).values_list("pk", "stamp", "lines")
+        rows = SearchIndex.objects.filter(pk__in=some).values_list("pk", "stamp", "lines")
         for recording_id, stamp, lines in sorted(rows, key=lambda row: some.index(row[0])):
             for number in _matching_lines(lines, terms, name):
                 yield recording_id, stamp, number
@@ -78,18 +79,24 @@ def _matches(recording_ids: list[Any], terms: list[str], name: str) -> Iterator[
 
 def _matching_lines(lines: str, terms: list[str], name: str) -> Iterator[int]:
     """A speaker whose name alone matches is listed once, with their first sentence."""
-    needed = [*terms, name] if name else terms
-    if not all(term in lines for term in needed):
-        return
-    numbered = list(enumerate(lines.split("\n")))
-    for term in sorted(needed, key=len, reverse=True):
-        numbered = [pair for pair in numbered if term in pair[1]]
     introduced = set()
-    for number, line in numbered:
+    for number, line in _lines_with(lines, [*terms, name] if name else terms):
         speaker, _, words = line.partition("\t")
         if name in speaker and (name or speaker not in introduced or any(term in words for term in terms)):
             introduced.add(speaker)
             yield number
+
+
+def _lines_with(lines: str, terms: list[str]) -> Iterator[tuple[int, str]]:
+    """It leaps from one term's next line to another's, and so hardly looks at the lines between."""
+    start = counted = number = 0
+    while min(places := [lines.find(term, start) for term in terms]) >= 0:
+        start = lines.rfind("\n", 0, max(places)) + 1
+        if min(places) >= start:
+            number, counted = number + lines.count("\n", counted, start), start
+            end = lines.index("\n", start)
+            yield number, lines[start:end]
+            start = end + 1
 
 
 def _hit(recording: Recording, sentence: Sentence, terms: list[str]) -> Hit:

@@ -37,7 +37,7 @@ class Migration(migrations.Migration):
                         blank=True, help_text="A speaker, a tab and a sentence on each, as they are searched."
                     ),
                 ),
-                ("sentences", models.JSONField(default=list, help_text="The same, as they are shown.")),
+                ("sentences", models.TextField(blank=True, help_text="The same as they are shown, in lines of JSON.")),
             ],
         ),
     ]
