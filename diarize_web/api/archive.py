@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from django.core.exceptions import ObjectDoesNotExist
+
 from clustering.formats import Format
 from clustering.formats.file_ids import unused_name
 from clustering.timeline import Diarization
@@ -49,12 +51,12 @@ def project_archive(user: User, project: Project, known: Format, options: Export
         recordings = in_full(Recording.objects.visible_to(user).filter(project=project)).order_by("created_at")
         for recording in list(recordings):
             stem = unused_name(stem_for(recording, options.anonymous), stems)
-            with suppress(Refusal):  # it was deleted meanwhile
+            with suppress(Refusal, ObjectDoesNotExist):  # it was deleted meanwhile
                 for name, content in _entries(user, recording, stem, known, options, names):
                     archive.writestr(name, content)
-            for reference in recording.newest_reference:  # type: ignore[attr-defined]  # added by `in_full`
-                spans = reference.counted_spans or [(0, max(recording.duration_ms, reference.diarization.end_ms))]
-                regions += [f"{stem} 1 {start / 1000:.3f} {end / 1000:.3f}\n" for start, end in spans]
+                for reference in recording.newest_reference:  # type: ignore[attr-defined]  # added by `in_full`
+                    spans = reference.counted_spans or [(0, max(recording.duration_ms, reference.diarization.end_ms))]
+                    regions += [f"{stem} 1 {start / 1000:.3f} {end / 1000:.3f}\n" for start, end in spans]
             yield pipe.take()
         if regions:
             archive.writestr("reference.uem", "".join(regions))

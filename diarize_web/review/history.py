@@ -71,4 +71,4 @@ def sittings(revisions: RevisionQuerySet, ids: Iterable[UUID]) -> list[Sitting]:
     found = {one: Sitting([]) for one in ids}
     for revision in revisions.filter(sitting__in=found):
         found[revision.sitting].revisions.append(revision)
-    return list(found.values())
+    return [sitting for sitting in found.values() if sitting.revisions]  # the recording may just have been deleted

@@ -42,6 +42,8 @@ def start_on_one(user: User, recording: Recording, choices: Sequence[Choice]) ->
     require_audio(recording)
     if passed_over:
         raise Invalid(passed_over[0])
+    if choices and not runs:
+        raise Recording.DoesNotExist  # it was deleted meanwhile
     return runs
 
 
