@@ -21,7 +21,7 @@ from diarize_web.runs.configurations import IMPORTED
 from diarize_web.runs.models import Run, stored_labels
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Project, Role, User
-from diarize_web.teams.validation import clean_name
+from diarize_web.teams.validation import required_name
 
 
 def import_run(user: User, recording: Recording, name: str, file: Files, **how: Any) -> Run:
@@ -68,7 +68,7 @@ def import_runs(
 
 def _system_name(project: Project, name: str) -> str:
     """Spelt as it was the first time, so that one system is one column."""
-    name = clean_name(name)
+    name = required_name(name)
     if name.partition(",")[0].strip().lower() in METHODS:
         raise Invalid(f"{name} is one of the built-in methods. Give the other system another name.")
     known = Run.objects.filter(recording__project=project, method=IMPORTED).order_by("name").values_list("name")

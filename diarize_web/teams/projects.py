@@ -8,7 +8,7 @@ from diarize_web.races import delete_whole
 from diarize_web.refusals import Conflict, Invalid, NotFound
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Membership, Project, Role, User
-from diarize_web.teams.validation import clean_name
+from diarize_web.teams.validation import required_name
 
 reviewer_left = Signal()  # with `project` and `member`, who was removed, made a viewer, or had their account closed
 
@@ -21,14 +21,14 @@ def parse_role(role: str) -> Role:
 
 @transaction.atomic
 def create_project(user: User, name: str) -> Project:
-    project = Project.objects.create(name=clean_name(name))
+    project = Project.objects.create(name=required_name(name))
     Membership.objects.create(project=project, user=user, role=Role.OWNER)
     return project
 
 
 def rename_project(user: User, project: Project, name: str) -> None:
     require_role(user, project, Role.OWNER)
-    project.name = clean_name(name)
+    project.name = required_name(name)
     project.save(update_fields=["name", "folded_name"])
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from diarize_web.refusals import NotFound
 from diarize_web.teams.keys import digest, new_key
 from diarize_web.teams.models import ApiToken, User
-from diarize_web.teams.validation import clean_name
+from diarize_web.teams.validation import required_name
 
 LAST_USE_PRECISION = timedelta(minutes=10)  # so that a script that polls does not write on every call
 
@@ -18,7 +18,7 @@ LAST_USE_PRECISION = timedelta(minutes=10)  # so that a script that polls does n
 def create_token(user: User, name: str) -> tuple[ApiToken, str]:
     """The token and its secret, which cannot be shown again."""
     secret = f"dw_{new_key()}"
-    return ApiToken.objects.create(user=user, name=clean_name(name), digest=digest(secret)), secret
+    return ApiToken.objects.create(user=user, name=required_name(name), digest=digest(secret)), secret
 
 
 def revoke_token(user: User, token_id: UUID) -> None:

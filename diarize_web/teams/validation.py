@@ -19,7 +19,7 @@ def refusing_invalid() -> Iterator[None]:
         raise Invalid(" ".join(error.messages)) from error
 
 
-def clean_name(name: str) -> str:
+def required_name(name: str) -> str:
     """The name of a project, a token or a run, as it will be stored."""
     with refusing_invalid():
         return forms.CharField(max_length=NAME_LENGTH, error_messages={"required": "Give it a name."}).clean(name)
