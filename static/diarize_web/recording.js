@@ -50,7 +50,11 @@ document.getElementById("download").addEventListener("click", (event) => {
   if (!link) return;
   const form = link.closest("form");
   if (!form.reportValidity()) event.preventDefault();
-  link.search = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  const options = new FormData(form);
+  const overlap = link.closest("#download-clips")?.querySelector("[data-switch]").value;
+  if (overlap === undefined) options.delete("min_duration");
+  else if (overlap) options.set(overlap, "true");
+  link.search = new URLSearchParams([...options].filter(([, value]) => value));
 });
 
 document.addEventListener("keydown", (event) => {
