@@ -29,7 +29,7 @@ from diarize_web.teams.access import has_role
 from diarize_web.teams.models import Role, User
 from diarize_web.transcripts.models import Transcript, Transcription
 from diarize_web.transcripts.reading import has_transcript
-from diarize_web.transcripts.transcribing import brief
+from diarize_web.transcripts.transcribing import brief, transcription_of
 
 
 def recording_page(request: PageRequest, recording_id: UUID) -> HttpResponse:
@@ -59,7 +59,7 @@ def recording_page(request: PageRequest, recording_id: UUID) -> HttpResponse:
         + [(lane, run, picture_of(run)) for run, lane in finished.items()],
         "without_labels": [run for run in runs if not run.is_unfinished and run not in finished],
         "scores": [(lane.title, lane.subtitle, lane.verdict.scores) for lane in lanes if lane.verdict],
-        "has_transcript": has_transcript(recording),
+        "has_transcript": has_transcript(recording) or bool(transcription_of(recording)),
         "formats": WRITABLE.values(),
         **method_choices([DEFAULT_METHOD]),
         **_jobs(recording, runs),

@@ -14,12 +14,13 @@ from django.views.decorators.http import require_POST
 
 from diarize_web.folding import fold
 from diarize_web.jobs.leases import any_worker_alive
-from diarize_web.jobs.models import RETRIABLE, State
+from diarize_web.jobs.models import RETRIABLE, UNFINISHED, State
 from diarize_web.pages.forms import cleaned
 from diarize_web.pages.method_choices import chosen_runs, method_choices, started
 from diarize_web.pages.progress import Progress, progress_of
 from diarize_web.pages.refusals import back
 from diarize_web.pages.request import PageRequest
+from diarize_web.pages.transcripts import hints_in
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.review.assignment import assign_by_name, reviewers_of
 from diarize_web.review.models import ReviewState
@@ -32,17 +33,20 @@ from diarize_web.runs.scores import scores_of
 from diarize_web.runs.states import RecordingState, has_job, with_state
 from diarize_web.teams.access import get_project, has_role, require_role
 from diarize_web.teams.models import Project, Role
+from diarize_web.transcripts.transcribing import transcribe_missing, with_transcript
 
 PAGE_SIZE = 50
 REASONS_SHOWN = 3
 
 _has_reference = Exists(Reference.objects.filter(recording=OuterRef("pk")))
+_is_being_transcribed = Q(transcription__state__in=UNFINISHED)
 FILTERS = {
-    "working": ("Queued or running", has_job(State.QUEUED) | has_job(State.RUNNING)),
+    "working": ("Queued or running", has_job(State.QUEUED) | has_job(State.RUNNING) | _is_being_transcribed),
     "failed": ("With a failed run", has_job(State.FAILED)),
     "cancelled": ("With a cancelled run", has_job(State.CANCELLED)),
     "reference": ("With a reference", _has_reference),
     "no_reference": ("Without a reference", ~_has_reference),
+    "no_transcript": ("Without a transcript", Q(transcript=None)),
     **{state.value: (state.label, Q(review__state=state)) for state in ReviewState if state},
     "unassigned": ("Assigned to nobody", Q(review__assignee=None)),
 }
@@ -82,7 +86,7 @@ def recording_list(request: PageRequest, project_id: UUID) -> HttpResponse:
     found = _found(request, project)
     # Only the page's own rows are annotated, or the database would do it for all before it sorts them.
     page = Paginator(found.values_list("id", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
-    shown = with_state(with_review(found.filter(id__in=list(page)))).select_related("preparation")
+    shown = with_transcript(with_state(with_review(found.filter(id__in=list(page))))).select_related("preparation")
     rows = [_row(recording) for recording in shown.prefetch_related(Prefetch("runs", runs))]
     scores = scores_of([row.best for row in rows if row.best])
     may_edit = has_role(request.user, project, Role.REVIEWER)
@@ -107,6 +111,16 @@ def run_many(request: PageRequest, project_id: UUID) -> HttpResponse:
     if passed_over:
         messages.warning(request, f"{len(passed_over)} could not be run. {' '.join(passed_over[:REASONS_SHOWN])}")
     return back(request, started(runs))
+
+
+@require_POST
+def transcribe_many(request: PageRequest, project_id: UUID) -> HttpResponse:
+    project = get_project(request.user, project_id)
+    recordings = _selected(request, project)
+    jobs = transcribe_missing(request.user, project, recordings, hints_in(request))
+    if passed_over := len(recordings) - len(jobs):
+        messages.info(request, f"{passed_over} passed over, for having a transcript already or no audio.")
+    return back(request, f"{len(jobs)} recording{pluralize(jobs)} will be transcribed.")
 
 
 @require_POST

@@ -39,6 +39,7 @@ urlpatterns = [
     path("projects/", projects.projects, name="projects"),
     path(PROJECT, recording_list.recording_list, name="project"),
     path(PROJECT + "run/", recording_list.run_many, name="project-run"),
+    path(PROJECT + "transcribe/", recording_list.transcribe_many, name="project-transcribe"),
     path(PROJECT + "assign/", recording_list.assign_many, name="project-assign"),
     path(PROJECT + "upload/", upload.upload, name="upload"),
     path(PROJECT + "sample/", upload.sample, name="sample"),

@@ -17,16 +17,17 @@ document.addEventListener("change", ({ target }) => {
   if (target.id === "select-all") boxes().forEach((box) => (box.checked = target.checked));
   showSelection();
 });
-// The dialog is a form of its own. It keeps the selection in a field, which a refusal fills in again.
-const run = document.querySelector("#run form");
+// Each dialog is a form of its own. It keeps the selection in a field, which a refusal fills in again.
 document.addEventListener("click", ({ target }) => {
-  if (!target.matches('[data-open="run"]')) return;
+  if (!target.matches(".bulk [data-open]")) return;
   const ticked = [...new FormData(target.form)].filter(([name]) => ["recording", "all_matching"].includes(name));
-  run.elements.selection.value = new URLSearchParams(ticked);
+  document.querySelector(`#${target.dataset.open} [name=selection]`).value = new URLSearchParams(ticked);
 });
-run?.addEventListener("formdata", ({ formData }) => {
-  for (const [name, value] of new URLSearchParams(formData.get("selection"))) formData.append(name, value);
-  formData.delete("selection");
-});
+for (const { form } of document.querySelectorAll("dialog [name=selection]")) {
+  form.addEventListener("formdata", ({ formData }) => {
+    for (const [name, value] of new URLSearchParams(formData.get("selection"))) formData.append(name, value);
+    formData.delete("selection");
+  });
+}
 addEventListener("pageshow", showSelection); // going back restores the ticks
 watch(() => refresh().then(showSelection));

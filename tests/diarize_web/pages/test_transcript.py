@@ -10,9 +10,11 @@ CAPTIONS = write_cues(CUES, "srt").encode()
 @pytest.mark.usefixtures("server")
 def test_it_follows_the_playhead_in_a_browser(page, upload):
     page.goto(f"/recordings/{upload().id}/")
-    page.get_by_label("Add the captions").set_input_files(
+    page.get_by_role("button", name="Add a transcript").click()
+    page.get_by_label("Transcript file").set_input_files(
         {"name": "a.srt", "mimeType": "text/plain", "buffer": CAPTIONS}
     )
+    page.get_by_role("button", name="Add", exact=True).click()
     lines = page.locator("#transcript li")
     expect(lines.nth(1)).to_contain_text("also S1")
     expect(lines.nth(1)).to_contain_text("<img src=x>")
