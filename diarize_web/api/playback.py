@@ -14,6 +14,7 @@ from diarize_web.recordings import deletion
 from diarize_web.recordings.access import get_audible_recording, get_recording, require_audio
 from diarize_web.recordings.models import Recording
 from diarize_web.recordings.storage import open_stream, read_range
+from diarize_web.recordings.videos import videos_of
 from diarize_web.refusals import Conflict, NotFound, Refusal
 
 router = Router(tags=["Sound"])
@@ -62,6 +63,16 @@ def get_original(request: ApiRequest, recording_id: UUID, number: int) -> HttpRe
     response = _whole(original.file, BYTES)
     response["Content-Disposition"] = attachment(original.name)
     return response
+
+
+@router.get("/recordings/{uuid:recording_id}/files/{int:number}/video", url_name="video")
+def get_video(request: ApiRequest, recording_id: UUID, number: int) -> HttpResponseBase:
+    """An uploaded MP4, MOV, WebM or MKV file, for a player. `Range` is honoured, with at most 1 MiB a reply."""
+    recording = get_audible_recording(request.user, recording_id)
+    require_audio(recording)
+    if (video := videos_of(recording).get(number)) is None:
+        raise NotFound("The recording has no such video.")
+    return _serve(request, video.original.file, video.media_type)
 
 
 def _playable(request: ApiRequest, recording_id: UUID) -> Recording:

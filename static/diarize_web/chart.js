@@ -1,4 +1,5 @@
 // Draws the server's figures in the stylesheet's colours. A trace names its colour in `meta`.
+import { loadPlotly } from "./plotly.js";
 import { onThemeChange, plainLayout, token } from "./theme.js";
 
 const drawn = new Map();
@@ -21,7 +22,8 @@ function draw(container, { data, layout }, colourOf) {
   Plotly.react(container, traces, themed, { displayModeBar: false, responsive: true });
 }
 
-export function drawChart(container, figure, colourOf = (meta) => meta.colour) {
+export async function drawChart(container, figure, colourOf = (meta) => meta.colour) {
+  await loadPlotly();
   for (const gone of [...drawn.keys()].filter((each) => !each.isConnected)) {
     Plotly.purge(gone);
     drawn.delete(gone);

@@ -11,6 +11,12 @@ const { durationMs, playable, audio, peaks } = root.dataset;
 export const player = new Player(root.querySelector(".player"), durationMs / 1000);
 export const timeline = new Timeline(root, player);
 
+/** The moment that the page's address leads to, if any. */
+export function linkedMoment() {
+  const time = parseFloat(new URLSearchParams(location.hash.slice(1)).get("t") ?? new URLSearchParams(location.search).get("t"));
+  return Number.isFinite(time) ? time : null;
+}
+
 /** Show a moment closely enough to see its turns, with the playhead on it. */
 export function goTo(time) {
   const [from, to] = timeline.view;
@@ -27,10 +33,7 @@ export async function loadSound() {
   if (levels) timeline.setPeaks(new Uint8Array(levels), PEAKS_PER_SECOND);
 }
 
-function goToLinkedMoment() {
-  const time = new URLSearchParams(location.hash.slice(1)).get("t") ?? new URLSearchParams(location.search).get("t");
-  if (Number.isFinite(parseFloat(time))) goTo(parseFloat(time));
-}
+const goToLinkedMoment = () => linkedMoment() === null || goTo(linkedMoment());
 
 attachPointer(root, timeline, player);
 timeline.setLanes([]);

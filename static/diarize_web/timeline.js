@@ -1,4 +1,5 @@
 import { element } from "./element.js";
+import { loadPlotly } from "./plotly.js";
 import { onThemeChange, slotClass } from "./theme.js";
 import { AXIS_HEIGHT, arrange, timelineFigure } from "./timeline_figure.js";
 
@@ -40,6 +41,7 @@ export class Timeline extends EventTarget {
     this.#width = this.area.clientWidth;
     player.addEventListener("time", () => this.#follow());
     onThemeChange(() => this.#redraw());
+    loadPlotly().then(() => this.#redraw());
     new ResizeObserver(() => {
       if (!this.area.clientWidth || this.area.clientWidth === this.#width) return;
       this.#width = this.area.clientWidth;
@@ -53,6 +55,11 @@ export class Timeline extends EventTarget {
 
   get secondsPerPixel() {
     return (this.#view[1] - this.#view[0]) / this.#width;
+  }
+
+  /** How far down each lane reaches, in pixels, after how far the waveform does. */
+  get bottoms() {
+    return [arrange([]).height, ...this.#arranged.boxes.map(({ top, height }) => top + height)];
   }
 
   setLanes(lanes) {
@@ -156,7 +163,7 @@ export class Timeline extends EventTarget {
     if (this.#frame) return;
     this.#frame = requestAnimationFrame(() => {
       this.#frame = null;
-      Plotly.react(this.#parts.plot, timelineFigure(this.#arranged, this.#peaks, this.#view, this.#width));
+      window.Plotly?.react(this.#parts.plot, timelineFigure(this.#arranged, this.#peaks, this.#view, this.#width));
       for (const [pinned, place] of this.#pins) {
         if (pinned.isConnected) this.#place(pinned, place);
         else this.#pins.delete(pinned);

@@ -11,7 +11,7 @@ export const isDrag = (down, event) =>
 export function attachPointer(root, timeline, player) {
   attachClickAndDrag(timeline, player);
   attachWheel(timeline);
-  attachTip(root, timeline);
+  attachTip(timeline);
   attachOverview(root.querySelector(".timeline-overview"), timeline, player);
 }
 
@@ -86,8 +86,8 @@ function describe({ time, turn, error }) {
   return words.join(" · ");
 }
 
-function attachTip(root, timeline) {
-  const tip = root.appendChild(element("div", { className: "timeline-tip", hidden: true }));
+function attachTip(timeline) {
+  const tip = document.querySelector("main").appendChild(element("div", { className: "timeline-tip", hidden: true }));
   timeline.area.addEventListener("pointerleave", () => (tip.hidden = true));
   timeline.area.addEventListener("pointermove", (event) => {
     tip.hidden = event.pointerType !== "mouse" || event.buttons > 0;

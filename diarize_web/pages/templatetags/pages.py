@@ -3,9 +3,11 @@
 from django import template
 from django.conf import settings
 from django.templatetags.static import static
+from django.urls import reverse
 from django.utils.html import format_html
 
 from clustering.audio.channels import Channels
+from diarize_web.recordings import videos
 from diarize_web.recordings.models import Recording
 from diarize_web.teams.access import ROLES_AT_LEAST, role_in, role_to_remove
 from diarize_web.teams.models import Project, Role
@@ -39,6 +41,15 @@ def may_delete(context: template.Context, project: Project, maker_id: int | None
 def oidc_name() -> str:
     """What the OpenID Connect provider is called. Empty if there is none."""
     return settings.OIDC_NAME if settings.OIDC_ISSUER else ""
+
+
+@register.simple_tag
+def videos_of(recording: Recording) -> list[dict[str, str | int]]:
+    """What video.js reads."""
+    return [
+        {"url": reverse("api:video", args=[recording.id, number]), "start_ms": video.start_ms, "end_ms": video.end_ms}
+        for number, video in videos.videos_of(recording).items()
+    ]
 
 
 @register.filter
