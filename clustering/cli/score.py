@@ -11,7 +11,7 @@ import click
 from clustering.cli.files import encoding_option
 from clustering.cli.score_options import LABELS, Report, score_options
 from clustering.evaluation import Evaluation, evaluate
-from clustering.scoring import MEASURES, interval
+from clustering.scoring import intervals
 
 
 @click.command()
@@ -60,7 +60,7 @@ def _json(evaluation: Evaluation, report: Report) -> dict[str, Any]:
 
 def _against(one: Evaluation, first: Evaluation) -> dict[str, Any]:
     pairs = list(one.files.values()), list(first.files.values())
-    gaps = {} if one is first else {measure: interval(*pairs, measure) for measure in MEASURES}
+    gaps = {} if one is first else intervals(*pairs)
     return {
         "speakers": {name: {"true": scores.speakers, "found": one.found[name]} for name, scores in one.files.items()},
         "difference": {measure: gap._asdict() for measure, gap in gaps.items() if gap},

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from clustering.scoring import MEASURES, Scores, interval, mean, total
+from clustering.scoring import MEASURES, Scores, intervals, mean, total
 
 if TYPE_CHECKING:
     from clustering.evaluation import Evaluation
@@ -61,8 +61,9 @@ def differences(systems: Mapping[str, Evaluation], measures: Sequence[str]) -> l
     (first, baseline), *others = systems.items()
     lines = []
     for name, one in others:
+        gaps = intervals(list(one.files.values()), list(baseline.files.values()))
         for measure in measures:
-            if gap := interval(list(one.files.values()), list(baseline.files.values()), measure):
+            if gap := gaps[measure]:
                 value, low, high = ("+" * (end >= 0) + _format(measure, end) for end in gap)
                 lines.append(f"{_titles([measure])[0]} of {name} less {first}: {value} (95% interval {low} to {high})")
     return lines

@@ -3,7 +3,7 @@
 from clustering.scoring.comparison import Comparison, compare
 from clustering.scoring.error_rates import ErrorSpan
 from clustering.scoring.scores import MEASURES, Measure, Scores, total
-from clustering.scoring.statistics import Difference, interval, mean
+from clustering.scoring.statistics import Difference, intervals, mean
 
 __all__ = [
     "MEASURES",
@@ -13,7 +13,7 @@ __all__ = [
     "Measure",
     "Scores",
     "compare",
-    "interval",
+    "intervals",
     "mean",
     "total",
 ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from clustering.scoring.scores import Scores, total
+from clustering.scoring.scores import MEASURES, Scores, total
 
 RESAMPLES = 2000
 
@@ -25,25 +25,30 @@ def mean(scores: Iterable[Scores]) -> dict[str, float | None]:
     return {name: sum(values) / len(values) if values else None for name, values in columns.items()}
 
 
-def interval(first: Sequence[Scores], second: Sequence[Scores], measure: str) -> Difference | None:
-    """`first` less `second`, in the pooled score, by a paired percentile bootstrap over their recordings.
+def intervals(first: Sequence[Scores], second: Sequence[Scores]) -> dict[str, Difference | None]:
+    """`first` less `second`, in each pooled score, by a paired percentile bootstrap over their recordings.
 
     Both list the same recordings in the same order. None for fewer than two, or with nothing to measure.
     """
     import numpy as np  # here, so that scoring one system doesn't wait for it
 
-    def gap(one: Scores, other: Scores) -> float | None:
+    def gap(one: Scores, other: Scores, measure: str) -> float | None:
         values = getattr(one, measure), getattr(other, measure)
         return None if None in values else values[0] - values[1]
 
+    found: dict[str, Difference | None] = dict.fromkeys(MEASURES)
     pairs = [[*vars(one).values(), *vars(other).values()] for one, other in zip(first, second, strict=True)]
-    if len(pairs) < 2 or (value := gap(total(first), total(second))) is None:
-        return None
+    if len(pairs) < 2:
+        return found
     sums, rng = np.array(pairs, float), np.random.default_rng(0)
-    gaps = []
+    resampled = []
     for _ in range(RESAMPLES):
         drawn = np.bincount(rng.integers(len(sums), size=len(sums)), minlength=len(sums))
         one, other = np.einsum("r,rf->f", drawn, sums).reshape(2, -1).tolist()
-        gaps.append(gap(Scores(*one), Scores(*other)))
-    low, high = np.percentile([one for one in gaps if one is not None], [2.5, 97.5]).tolist()
-    return Difference(value, low, high)
+        resampled.append((Scores(*one), Scores(*other)))
+    totals = total(first), total(second)
+    for measure in MEASURES:
+        if (value := gap(*totals, measure)) is not None:
+            gaps = [one for pair in resampled if (one := gap(*pair, measure)) is not None]
+            found[measure] = Difference(value, *np.percentile(gaps, [2.5, 97.5]).tolist())
+    return found

@@ -38,8 +38,8 @@ class JobQuerySet(models.QuerySet[_Job]):
             touch(recordings)
         return count
 
-    def bulk_create(self, jobs: Iterable[_Job], *arguments: Any, **options: Any) -> list[_Job]:
-        made = super().bulk_create(jobs, *arguments, **options)
+    def bulk_create(self, objs: Iterable[_Job], *arguments: Any, **options: Any) -> list[_Job]:
+        made = super().bulk_create(objs, *arguments, **options)
         touch(job.recording_id for job in made)
         return made
 

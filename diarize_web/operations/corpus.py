@@ -14,7 +14,7 @@ from django.db.models import Q
 from clustering.errors import LabelError
 from clustering.formats import LABEL_SUFFIXES, NoSpeakers, NotLabels, find_file_id, read_uem, stem_of
 from diarize_web.recordings.intake import fingerprint_of
-from diarize_web.recordings.label_files import labels_for, match_labels
+from diarize_web.recordings.label_files import Files, labels_for, match_labels
 from diarize_web.recordings.models import Recording
 from diarize_web.recordings.names import tidy_name
 from diarize_web.recordings.references import add_reference, apply_uem
@@ -150,7 +150,7 @@ def _label_many(
                     yield Outcome(recording.name, "failed", f"Its labels were not taken. {error}")
 
 
-def _follow(user: User, recording: Recording, labels: File, path: Path) -> Iterator[Outcome]:
+def _follow(user: User, recording: Recording, labels: Files, path: Path) -> Iterator[Outcome]:
     """A reference is replaced only by a file that was changed after it was made, so that work done here stays."""
     old = recording.reference
     if old and (_changed_at(path) <= old.created_at or labels_for(recording, labels) == old.diarization):

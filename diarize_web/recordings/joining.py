@@ -85,7 +85,7 @@ def _pieces_in(recording: Recording, name: str, parsed: LabelFile) -> Iterator[P
     )
     if matches and len(ids) == len(matches) and not has_id_of_its_own:
         for match in sorted(matches):
-            yield Piece(name, parsed.recordings.get(match.file_id, Diarization()), parts[match.index])
+            yield Piece(name, parsed.recordings.get(match.file_id, Diarization()), parts[match.place])
     else:
         with naming(name):
             yield Piece(name, parsed.pick(recording.stem))

@@ -110,7 +110,7 @@ def _slots_of(
     file: File, names: Names, slots: Sequence[tuple[Recording, str]], encoding: str | None
 ) -> tuple[File, list[int]]:
     name = name_of(file)
-    named = [slots[match.index] for match in names.labelled_by(Described(name, []))]
+    named = [slots[match.place] for match in names.labelled_by(Described(name, []))]
     with _refusing():
         longest = max((recording.duration_ms for recording, _ in named or slots), default=None)
         parsed = _parse(file, duration_ms=longest, encoding=encoding, need_speakers=False)
@@ -119,11 +119,11 @@ def _slots_of(
         raise Invalid(f"{name} matches no recording, by its name or by a file id inside it.")
     by_id: dict[str, Recording] = {}
     for match in matches:
-        recording = slots[match.index][0]
+        recording = slots[match.place][0]
         if (other := by_id.setdefault(match.file_id, recording)).fingerprint != recording.fingerprint:
             raise Invalid(f"{name} could be for {other.name} or {recording.name}. Add it on the recording's page.")
     shared = len(parsed.recordings) > 1 and not parsed.without_speakers
-    return CorpusLabels(file, parsed) if shared else file, [match.index for match in matches]
+    return CorpusLabels(file, parsed) if shared else file, [match.place for match in matches]
 
 
 def _parse(file: File, **how: Any) -> LabelFile:

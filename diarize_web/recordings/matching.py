@@ -17,7 +17,7 @@ class Described(NamedTuple):
 
 
 class Match(NamedTuple):
-    index: int
+    place: int
     file_id: str
     by_name: bool
 
@@ -42,7 +42,7 @@ class Names:
         """A file of one recording goes by its own name or, failing that, by its id. A file of several goes by ids."""
         named = self._among([stem_of(PurePosixPath(file.name).name)]) if len(file.ids) <= 1 else []
         only_id = next(iter(file.ids), "")
-        return [Match(match.index, only_id, by_name=True) for match in named] or self._among(file.ids)
+        return [Match(match.place, only_id, by_name=True) for match in named] or self._among(file.ids)
 
     def _among(self, ids: Collection[str]) -> list[Match]:
         groups = defaultdict(list)
@@ -64,7 +64,7 @@ def suggest(media: Sequence[str], files: Sequence[Described], joined: bool) -> l
         candidates = defaultdict(list)
         for place in places:
             for match in names.labelled_by(files[place]):
-                candidates[match.index, match.by_name].append(place)
+                candidates[match.place, match.by_name].append(place)
         if (joined or len(media) == 1) and len(places) == 1 and not candidates:
             candidates[0, True] = list(places)
         best = (candidates[index, True] or candidates[index, False] for index in range(len(media)))

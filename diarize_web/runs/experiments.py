@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from clustering.methods.options import Option
-from clustering.scoring import MEASURES, Scores, interval, total
-from clustering.scoring.statistics import Difference
+from clustering.scoring import Difference, Scores, intervals, total
 from diarize_web.refusals import NotFound
 from diarize_web.runs.configurations import Configuration, options_of
 from diarize_web.runs.results import Results
@@ -90,8 +89,7 @@ def contrast(results: Results, first: str, second: str) -> Contrast:
             raise NotFound(f"There is no configuration {key[:80]!r}. These results have {', '.join(known) or 'none'}.")
     shared = _shared(results, [known[first], known[second]])
     one, other = (_scores(results, known[key], shared) for key in (first, second))
-    differences = {measure: interval(one, other, measure) for measure in MEASURES}
-    return Contrast(known[first], known[second], len(shared), total(one), total(other), differences)
+    return Contrast(known[first], known[second], len(shared), total(one), total(other), intervals(one, other))
 
 
 def _shared(results: Results, configurations: Iterable[Configuration]) -> list[UUID]:

@@ -49,7 +49,7 @@ class Run(Job):
     speaker_count = models.PositiveIntegerField(null=True)
     version = models.CharField(max_length=32, blank=True)
 
-    objects = RunQuerySet.as_manager()
+    objects = RunQuerySet.as_manager()  # type: ignore[misc]  # the plugin takes it for an instance's
 
     class Meta:
         ordering = ["created_at"]

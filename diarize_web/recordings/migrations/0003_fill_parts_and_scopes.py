@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Count
 
 from diarize_web.folding import fold_stored
 
 
-def fill(apps, schema_editor):
+def fill(apps: Any, _: Any) -> None:
     recordings, references = (apps.get_model("recordings", name) for name in ("Recording", "Reference"))
     fold_stored(recordings, "name")
     for recording in recordings.objects.annotate(files=Count("originals")).filter(files__gt=1):
@@ -21,7 +23,7 @@ def fill(apps, schema_editor):
             references.objects.filter(id=reference.id).update(**changes)
 
 
-def scope_that_gave(region, turns, duration_ms):
+def scope_that_gave(region: Any, turns: list[Any], duration_ms: int) -> str:
     first, last = min((turn[0] for turn in turns), default=0), max((turn[1] for turn in turns), default=duration_ms)
     margin = max(10_000, duration_ms // 10)
     covered = [first if first > margin else 0, last if duration_ms - last > margin else duration_ms]

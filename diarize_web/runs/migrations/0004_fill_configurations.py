@@ -1,4 +1,5 @@
 import json
+from typing import Any
 
 from django.db import migrations
 from django.db.models import OuterRef, Subquery
@@ -8,13 +9,13 @@ from django.db.models.functions import Coalesce
 DEFAULTS = {"without_voice_network": False, "voiced_only": False, "shrinkage": 20, "gaussians": 5, "min_duration": 2.0}
 
 
-def fill(apps, schema_editor):
+def fill(apps: Any, _: Any) -> None:
     runs = apps.get_model("runs", "Run").objects
     preparations = {one.recording_id: one for one in apps.get_model("jobs", "Preparation").objects.all()}
-    spellings = {}
+    spellings: dict[tuple[Any, str], str] = {}
     for run in list(runs.defer("turns", "details").select_related("recording").order_by("created_at")):
         changed = {name: value for name, value in run.options.items() if value != DEFAULTS.get(name)}
-        changes = {"changed_options": json.dumps(changed, sort_keys=True)}
+        changes: dict[str, Any] = {"changed_options": json.dumps(changed, sort_keys=True)}
         if run.method == "imported":
             changes["name"] = spellings.setdefault((run.recording.project_id, run.name.casefold()), run.name)
         else:
@@ -28,7 +29,7 @@ def fill(apps, schema_editor):
     apps.get_model("runs", "Score").objects.update(found_speakers=Coalesce(found, 0))
 
 
-def channels_of(run, preparation):
+def channels_of(run: Any, preparation: Any) -> str:
     """Choosing channels prepared the recording again, so a run that ended before that may have heard others."""
     chosen, available = run.recording.chosen_channels, len(run.recording.channel_names)
     if run.state == "finished" and available > 1 and preparation and preparation.attempt:

@@ -6,14 +6,18 @@ import shutil
 import socket
 import subprocess
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
 import requests
 import soundfile
+from django.utils import timezone
 from playwright.sync_api import expect
 from tusclient.client import TusClient
 
+from diarize_web.operations.web_server import PROCESSES, THREADS
 from diarize_web.recordings.models import Upload
 from diarize_web.teams.tokens import create_token
 from tests.fixtures.jobs import DUET_RTTM
@@ -117,6 +121,19 @@ def test_the_docs_page_needs_no_other_host(page, server):
     assert [url for url in asked if not url.startswith((server.url, "data:"))] == []
 
 
+def test_more_waiting_scripts_than_threads_leave_the_server_free(server, api, labelled):
+    later = timezone.now() + timedelta(hours=1)  # so that no worker takes it back
+    run = labelled.runs.create(method="fused", state="running", started_at=later, heartbeat_at=later)
+    address, headers = f"{server.url}/api/v1/runs/{run.id}/labels.rttm", {"Authorization": f"Bearer {api.token}"}
+    scripts = PROCESSES * THREADS + 4
+    with ThreadPoolExecutor(scripts) as pool:
+        asked = [pool.submit(requests.get, address, {"wait": 120}, headers=headers) for _ in range(scripts)]
+        wait_for(lambda: sum(not one.done() for one in asked) <= PROCESSES * THREADS // 2, "the rest to be refused")
+        assert api.get(f"/runs/{run.id}")["state"] == "running"
+        labelled.runs.update(state="finished")
+    assert {one.result().status_code for one in asked} == {200, 429}
+
+
 def test_the_manuals_curl_lines(server, api, duet, tmp_path):
     if not shutil.which("curl"):
         pytest.skip("needs curl")
@@ -128,4 +145,5 @@ def test_the_manuals_curl_lines(server, api, duet, tmp_path):
     subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=tmp_path, env=environment, check=True, timeout=120)
     assert (tmp_path / "meeting.rttm").read_text().count("SPEAKER meeting 1") == 4
     assert "<TIER " in (tmp_path / "meeting.eaf").read_text()
+    assert (tmp_path / "sweep.svg").read_text().count("<circle") == 2
     assert zipfile.is_zipfile(tmp_path / "project.zip")
