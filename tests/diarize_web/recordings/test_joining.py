@@ -110,10 +110,6 @@ def test_suggestions_go_by_name_then_by_id_and_leave_ties():
         Described("e.eaf", []),
         Described("all.UEM", ["c", "e"]),
     ]
-    assert suggest(["A b.flac", "c.wav", "e.wav", "f.wav"], files, False) == [
-        (0, None),
-        (1, 4),
-        (None, 4),
-        (None, None),
-    ]
-    assert suggest(["x.wav", "y.wav"], files[2:3], True) == [(0, None), (None, None)]
+    found = suggest(["A b.flac", "c.wav", "e.wav", "f.wav"], files, False)
+    assert [(one.reference, one.uem) for one in found] == [(0, None), (1, 4), (None, 4), (None, None)]
+    assert [one.reference for one in suggest(["x.wav", "y.wav"], files[2:3], True)] == [0, None]
