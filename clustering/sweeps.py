@@ -9,11 +9,11 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-import clustering
 from clustering.audio.decode import load_audio
 from clustering.errors import OptionError
 from clustering.evaluation import Evaluation
 from clustering.methods.registry import Method
+from clustering.methods.running import run_method
 from clustering.scoring import Scores, compare
 from clustering.timeline import Diarization, Span
 
@@ -76,11 +76,11 @@ class Sweep:
         outcomes = []
         with audio.remembering():
             for options in self.configurations:
-                values: dict[str, Any] = {
+                values = {
                     name: len(expected.speakers) if value == FROM_REFERENCE else value
                     for name, value in options.items()
                 }
-                found = clustering.diarize(audio, self.method.name, given, **values)
+                found = run_method(lambda: audio, self.method.name, given, None, values)
                 scores = compare(expected, found, uem=uem, collar=self.collar, skip_overlap=self.skip_overlap).scores
                 outcomes.append((replace(found, notes=(*expected.notes, *found.notes), details={}), scores))
         return outcomes

@@ -35,5 +35,6 @@ def _rate_and_bits(track: Track) -> tuple[int, int]:
     """From a decoded frame, since a header may state half the rate, as HE-AAC's does."""
     frame, _ = next(TrackReader(track, MAX_HOURS).frames())
     with open_container(MediaFile(track.file)) as container:
-        is_lossless = container.streams[track.index].codec_context.codec.lossless
+        decoder = container.streams[track.index].codec_context
+        is_lossless = decoder is not None and decoder.codec.lossless
     return frame.sample_rate, 24 if is_lossless and frame.format.bits > 16 else 16

@@ -56,10 +56,11 @@ def clips(
 
     duration_ms = survey(file).duration_ms
     turns = LabelFolder(labels, "labels", False, encoding).of(file, duration_ms)
-    if transcript:
-        words = read_transcript(transcript, duration_ms=duration_ms, encoding=encoding, speakers=turns.speakers)
-    else:
-        words = _own_words(labels, encoding, turns.speakers)
+    words = (
+        read_transcript(transcript, duration_ms=duration_ms, encoding=encoding, speakers=turns.speakers)
+        if transcript
+        else _own_words(labels, encoding, turns.speakers)
+    )
     turns = shape(turns, bridge=bridge, max_turn=max_turn, anonymous=anonymous)
     rows = clustering.write_clips(file, turns, out, transcript=words, channels=channels or (), **choices)
     for note in dict.fromkeys([*turns.notes, *(words.notes if words else ())]):

@@ -7,7 +7,7 @@ import re
 from clustering.errors import LabelError
 from clustering.formats.captions import labels_of
 from clustering.formats.cues import Cue
-from clustering.formats.label_file import UNNAMED, Entry, LabelFile, check_count, gather, named_turn, parse_each
+from clustering.formats.label_file import UNNAMED, Entry, LabelFile, gather, named_turn, parse_each, within_count
 from clustering.formats.source import RawFile, Target
 from clustering.formats.times import parse_seconds, span_ms
 from clustering.timeline import Diarization, Span
@@ -19,11 +19,10 @@ SENTENCE = re.compile(r"\S+ .*[.?!,]$|(\S+ ){5}|.{4}[。？！]$")
 
 def read(file: RawFile) -> LabelFile:
     # A line that begins with a backslash gives the frequency range of the label above it.
-    rows = [(number, _fields(line)) for number, line in file.lines() if line[0] not in "\\#"]
+    rows = within_count((number, _fields(line)) for number, line in file.lines() if line[0] not in "\\#")
     if rows and all(len(fields) == 2 for _, fields in rows):
         entries = parse_each(rows, lambda fields: ("", named_turn(_span(fields), UNNAMED)))
         return LabelFile(gather(entries), without_speakers="its labels have no text, so they don't say who spoke.")
-    check_count(len(rows))
     labels = ["".join(fields[2:]) for _, fields in rows]
     if any(map(WHISPERX.match, labels)):
         return LabelFile(gather(parse_each(rows, _whisperx)))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from clustering.errors import LabelError
-from clustering.formats.label_file import LabelFile, check_count, gather, named_turn, parse_each
+from clustering.formats.label_file import LabelFile, check_count, gather, named_turn, parse_each, within_count
 from clustering.formats.source import RawFile
 from clustering.formats.times import parse_seconds, quoted, span_ms
 from clustering.timeline import Turn
@@ -17,6 +17,7 @@ SILENT = re.compile(r"0(?!\w)")  # an action without speech
 
 
 def read(file: RawFile) -> LabelFile:
+    file.check_pieces(b"_")
     utterances = list(parse_each(_utterances(file), _parse))
     check_count(sum(map(len, utterances)))
     if utterances and not any(utterances):
@@ -49,5 +50,5 @@ def _parse(line: str) -> list[Turn] | None:
         raise LabelError(f"an utterance begins like '*MOT:', not {quoted(line)}.")
     if SILENT.match(utterance[2]):
         return None
-    spans = (span_ms(*(parse_seconds(ms) / 1000 for ms in times)) for times in BULLET.findall(utterance[2]))
-    return [named_turn(span, utterance[1]) for span in spans]
+    spans = (span_ms(*(parse_seconds(ms) / 1000 for ms in times.groups())) for times in BULLET.finditer(utterance[2]))
+    return within_count(named_turn(span, utterance[1]) for span in spans)

@@ -6,7 +6,16 @@ import re
 
 from clustering.errors import LabelError
 from clustering.formats import words
-from clustering.formats.label_file import UNNAMED, Entry, LabelFile, gather, named_turn, parse_each
+from clustering.formats.label_file import (
+    MAX_AT_ONCE,
+    UNNAMED,
+    Entry,
+    LabelFile,
+    gather,
+    named_turn,
+    parse_each,
+    within_count,
+)
 from clustering.formats.source import RawFile
 from clustering.formats.times import parse_seconds, span_ms
 from clustering.timeline import Span
@@ -21,14 +30,14 @@ def read(file: RawFile) -> LabelFile:
 
     def entries(span: Span, fields: list[str]) -> list[Entry]:
         if gecko := GECKO_ID.fullmatch(fields[0]):
-            return [("", named_turn(span, name, required=False)) for name in gecko[1].split("+")]
+            return [("", named_turn(span, name, required=False)) for name in gecko[1].split("+", MAX_AT_ONCE)]
         if len(fields) == 8 and fields[7] not in ("NA", "<NA>"):  # NIST's Rich Transcription and NeMo
             return [(fields[0], named_turn(span, fields[7]))]
         if len(channels) > 1:  # the sides of a call, or NeMo's speakers
             return [(fields[0], named_turn(span, fields[1]))]
         return [(fields[0], named_turn(span, UNNAMED))]
 
-    recordings = gather(words.join_words(entry for row in rows for entry in entries(*row)), [words.NOTE])
+    recordings = gather(words.join_words(within_count(entry for row in rows for entry in entries(*row))), [words.NOTE])
     is_unnamed = {name for labels in recordings.values() for name in labels.speakers} == {UNNAMED}
     return LabelFile(recordings, without_speakers=NO_SPEAKERS if is_unnamed else "")
 

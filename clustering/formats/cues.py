@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from clustering.errors import LabelError
-from clustering.formats.label_file import parse_each
+from clustering.formats.label_file import parse_each, within_count
 from clustering.formats.source import RawFile
 from clustering.formats.times import as_clock, parse_seconds, quoted, span_ms
 
@@ -38,7 +38,7 @@ class Cue:
 
 def read_raw_cues(file: RawFile) -> list[Cue]:
     """With their markup and line breaks."""
-    blocks = list(_blocks(file))
+    blocks = within_count(_blocks(file))
     if _is_old_teams([block[0] for _, block in blocks]):
         blocks = _from_old_teams(blocks)
     cues = list(parse_each(blocks, _parse))

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import islice
 from typing import TypeVar
 
 from clustering.errors import LabelError
@@ -102,6 +103,13 @@ def parse_each(
         if parsed is not None:
             check_count(count := count + 1)
             yield parsed
+
+
+def within_count(items: Iterable[Item]) -> list[Item]:
+    """As a list, which is refused as soon as it has more items than a file may have turns."""
+    listed = list(islice(items, MAX_TURNS + 1))
+    check_count(len(listed))
+    return listed
 
 
 def check_count(turns: int) -> None:

@@ -76,7 +76,10 @@ class RawFile:
         self.check_pieces(b"\n", b"\r")
         declared = XML_ENCODING.match(self.data)
         stated = self.encoding or (declared[1].decode() if declared else "")
-        tried = ["utf_8", "utf_16", _codec(stated or ASSUMED_ENCODING)]
+        try:
+            tried = ["utf_8", "utf_16", _codec(stated or ASSUMED_ENCODING)]
+        except OptionError:
+            raise LabelError(f"it states an unknown encoding. To read it, {CHOOSE_ENCODING}") from None
         # With no sample of the text to judge, it takes the first encoding that is valid, and never guesses by style.
         match = from_bytes(self.data, steps=1, chunk_size=1, cp_isolation=tried, preemptive_behaviour=False).best()
         if match is None:

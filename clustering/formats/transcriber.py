@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from clustering.errors import LabelError
-from clustering.formats.label_file import UNSCORED, LabelFile, check_count, gather, named_turn
+from clustering.formats.label_file import MAX_AT_ONCE, UNSCORED, LabelFile, check_count, gather, named_turn
 from clustering.formats.source import RawFile
 from clustering.formats.times import parse_seconds, span_ms
 from clustering.formats.xml_events import parse_xml
@@ -27,7 +27,9 @@ class _Document:
         if tag == "Speaker":
             self.names[attributes["id"]] = attributes.get("name", "").strip()
         elif tag == "Turn":
-            self.spoken += [(_span(attributes), speaker) for speaker in attributes.get("speaker", "").split()]
+            self.spoken += [
+                (_span(attributes), speaker) for speaker in attributes.get("speaker", "").split(None, MAX_AT_ONCE)
+            ]
         elif tag == "Section" and attributes.get("type") == "nontrans":
             self.unscored.append(Turn(*_span(attributes), UNSCORED))
         check_count(len(self.spoken) + len(self.unscored))

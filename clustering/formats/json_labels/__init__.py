@@ -20,6 +20,7 @@ from clustering.formats.label_file import (
     gather,
     named_turn,
     parse_each,
+    within_count,
 )
 from clustering.formats.source import RawFile, Target
 from clustering.formats.tables.columns import MAX_COLUMNS, from_header
@@ -60,7 +61,7 @@ def _parse(text: str) -> Any:
 def _read_dialect(dialect: Dialect, document: Any) -> LabelFile:
     notes: list[str] = []
     try:
-        segments = list(dialect.segments(document, notes))
+        segments = within_count(dialect.segments(document, notes))
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         problem = (
             f"lacks {quoted(str(error.args[0]))}" if isinstance(error, KeyError) else "has a value of the wrong kind"

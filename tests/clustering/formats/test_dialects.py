@@ -8,7 +8,7 @@ import pytest
 
 from clustering import Diarization, Turn, read_labels, score
 from clustering.errors import LabelError, OptionError
-from clustering.formats import Cue, format_labels, read_captions, read_label_file, shape, write_cues
+from clustering.formats import ENCODINGS, Cue, format_labels, read_captions, read_label_file, shape, write_cues
 from tests.clustering.formats.test_captions import captions
 from tests.clustering.formats.test_hostile_files import mutated
 
@@ -252,3 +252,9 @@ def test_unscored_regions_travel_with_the_labels(name, text):
 def test_cutting_into_millions_of_turns_is_refused():
     with pytest.raises(OptionError, match="limit is 50,000"):
         shape(Diarization(Turn(0, 11 * 3_600_000, f"S{n}") for n in range(50)), max_turn=1)
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_every_encoding_on_offer_is_read(encoding):
+    name = "éłЖΩğאبāơก田简한".encode(encoding, "ignore").decode(encoding)
+    assert read_labels(f"1\t2\t{name}".encode(encoding), encoding=encoding).speakers == [name]
