@@ -17,16 +17,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psutil
 import requests
 import soundfile
 
 import clustering
+from clustering.errors import ModelError
+from clustering.timeline import Diarization, Turn
+from clustering.transcription.slices import SLICE_MS
 from tests.harness.installation import SAMPLE_MEETING, Client, Installation, wait_for
 from tests.harness.services import Redis, postgresql
 
 JOBS = 40
 METHOD = "hmm"  # slow enough to be caught at work, and needs no download
+SPEECH_MODEL = "openai/whisper-tiny"
 LEASE_SECONDS = 4
 
 Turns = list[tuple[int, int, str]]
@@ -112,6 +117,25 @@ def keep_revising(client: Client, recording_id: str, stopping: threading.Event) 
     return saved
 
 
+def keep_correcting(client: Client, recording_id: str, stopping: threading.Event) -> list[str]:
+    """Adds a word at a time to a transcript. Returns those that the server accepted."""
+    address = f"/recordings/{recording_id}/transcript"
+    captions = {"file": ("words.vtt", "WEBVTT\n\n00:00.000 --> 00:01.000\nFirst\n")}
+    persistently(partial(client.call, "POST", address, files=captions)).raise_for_status()
+    words = ["First"]
+    while not stopping.wait(0.3):
+        word, start = f"word{len(words)}", 1 + len(words) / 1000
+        change = {"before": [], "after": [[start, start, word, None, False, [0, 1, "", "given"]]]}
+        persistently(partial(client.post, f"{address}/corrections", {"key": word, "changes": [change]}))
+        words.append(word)
+    return words
+
+
+def words_of(client: Client, recording_id: str) -> list[str]:
+    paragraphs = client.get(f"/recordings/{recording_id}/transcript/words")["paragraphs"]
+    return [word[2] for word in sorted((word for one in paragraphs for word in one["words"]), key=lambda word: word[0])]
+
+
 def turns_of(labels: dict[str, Any]) -> Turns:
     return [(round(turn["start"] * 1000), round(turn["end"] * 1000), turn["speaker"]) for turn in labels["turns"]]
 
@@ -148,9 +172,10 @@ def survive(server: Installation, faults: dict[str, Callable], clips: dict[Path,
         return len(re.findall(r"run \S+ \(attempt 1\) started", server.log))
 
     stopping = threading.Event()
-    with ThreadPoolExecutor(1) as uploader, ThreadPoolExecutor(1) as reviser:
+    with ThreadPoolExecutor(1) as uploader, ThreadPoolExecutor(2) as reviser:
         uploads = [uploader.submit(upload, first)]
         revisions = reviser.submit(keep_revising, client, uploads[0].result(), stopping)
+        corrections = reviser.submit(keep_correcting, client, uploads[0].result(), stopping)
         try:
             for index, name in zip(range(rounds), itertools.cycle(faults)):
                 earlier = len(uploads)
@@ -162,17 +187,61 @@ def survive(server: Installation, faults: dict[str, Callable], clips: dict[Path,
             stopping.set()
     accepted, saved = [each.result() for each in uploads], revisions.result()
     problems = find_problems(client, clips, accepted, saved)
+    if words_of(client, accepted[0]) != corrections.result():
+        problems.append("a correction of the words was lost, or made twice")
     taken_back = server.log.count("is back in the queue")
     print(f"  {len(accepted)} uploads, {len(saved)} revisions, {taken_back} jobs taken back, {len(problems)} problems")
     return problems
 
 
-def try_stack(name: str, folder: Path, clips: dict[Path, Turns], passes: int) -> bool:
+def make_long_meeting(folder: Path) -> tuple[Path, Diarization, list[str]]:
+    """Three turns, so far apart that each is a slice of its own. The library gives the right words."""
+    samples, rate = soundfile.read(SAMPLE_MEETING)
+    sound, turns = np.zeros((3 * SLICE_MS + 10_000) * rate // 1000), []
+    for number, turn in enumerate(clustering.read_labels(SAMPLE_MEETING.with_suffix(".rttm")).turns[:3]):
+        start_ms = number * 3 * SLICE_MS // 2
+        said = samples[turn.start_ms * rate // 1000 : turn.end_ms * rate // 1000, 0]
+        sound[start_ms * rate // 1000 :][: len(said)] = said
+        turns.append(Turn(start_ms, start_ms + turn.duration_ms, turn.speaker))
+    soundfile.write(path := folder / "long.flac", sound, rate)
+    labels = Diarization(turns)
+    return path, labels, [word.text for word in clustering.transcribe(path, labels, model=SPEECH_MODEL).words]
+
+
+def survive_transcribing(
+    server: Installation, faults: dict[str, Callable], path: Path, labels: Diarization, expected: list[str]
+) -> list[str]:
+    """Each fault strikes a transcription of its own, once the first words are there."""
+    client = server.client("transcriber")
+    recording_id = client.upload(path, methods="none")
+    address = f"/recordings/{recording_id}"
+    turns = [{"start": one.start_ms / 1000, "end": one.end_ms / 1000, "speaker": one.speaker} for one in labels]
+    client.post(f"{address}/revisions", {"base": None, "turns": turns})
+
+    def state() -> str:
+        return persistently(partial(client.get, address))["transcription"]
+
+    problems = []
+    for name, fault in faults.items():
+        client.post(f"{address}/transcription", {})
+        wait_for(lambda: client.get(address)["words"], "the first words", every=0.05)
+        print(f"  {name}, while a transcription is {state()}", flush=True)
+        fault(server)
+        wait_for(lambda: state() not in ("queued", "running"), "the transcription to end")
+        if (words := words_of(client, recording_id)) != expected or state() != "finished":
+            problems.append(f"after {name}, the transcription is {state()}, with {words} for {expected}")
+        client.call("DELETE", f"{address}/transcript").raise_for_status()
+    wait_for(lambda: not any(server.data.glob("slices/*")), "the decoded sound to be deleted")
+    print(f"  {len(faults)} transcriptions, {len(problems)} problems")
+    return problems
+
+
+def try_stack(name: str, folder: Path, clips: dict[Path, Turns], passes: int, long_meeting: tuple | None) -> bool:
     print(f"{name}:", flush=True)
     faults: dict[str, Callable] = {
         fault.__name__: fault for fault in (kill_children, kill_web, freeze_worker, kill_workers, kill_everything)
     }
-    environment = {"DIARIZE_JOB_LEASE_SECONDS": str(LEASE_SECONDS)}
+    environment = {"DIARIZE_JOB_LEASE_SECONDS": str(LEASE_SECONDS), "DIARIZE_SPEECH_MODEL": SPEECH_MODEL}
     with ExitStack() as stack:
         if name == "services":
             redis = stack.enter_context(Redis())
@@ -181,6 +250,8 @@ def try_stack(name: str, folder: Path, clips: dict[Path, Turns], passes: int) ->
         server = stack.enter_context(Installation(folder / name, "--workers=2", **environment))
         try:
             problems = survive(server, faults, clips, passes * len(faults))
+            if long_meeting:
+                problems += survive_transcribing(server, faults, *long_meeting)
         except (TimeoutError, requests.RequestException) as error:
             problems = [str(error)]
         if problems:
@@ -196,8 +267,13 @@ def main() -> None:
     jobs, passes = (10, 1) if arguments.short else (JOBS, 2)
     with tempfile.TemporaryDirectory() as folder:
         clips = make_clips(Path(folder), jobs)
+        try:
+            long_meeting = make_long_meeting(Path(folder))
+        except ModelError as error:
+            long_meeting = None
+            print(f"Transcriptions are skipped. {error}")
         stacks = [arguments.stack] if arguments.stack else ["embedded", "services"]
-        passed = [try_stack(stack, Path(folder), clips, passes) for stack in stacks]
+        passed = [try_stack(stack, Path(folder), clips, passes, long_meeting) for stack in stacks]
     sys.exit(0 if all(passed) else 1)
 
 

@@ -32,12 +32,13 @@ def delete_recording(user: User, recording: Recording) -> None:
 def delete_audio(user: User, recording: Recording, keep_transcript: bool = False) -> None:
     """Keep the labels, and nothing that can be listened to."""
     _require_may_delete(user, recording)
+    # First, since everyone who locks both the review and the recording does so in that order.
+    audio_deleted.send(Recording, recording=recording, keep_transcript=keep_transcript)
     recording.originals.all().delete()
     recording.references.update(source="")  # an ELAN or Praat file often holds the words
     recording.playback = recording.peaks = ""
     recording.audio_deleted_at = recording.audio_deleted_at or timezone.now()
     recording.save(update_fields=["playback", "peaks", "audio_deleted_at"])
-    audio_deleted.send(Recording, recording=recording, keep_transcript=keep_transcript)
     _delete_files_on_commit(recording)
 
 

@@ -51,6 +51,7 @@ def follow_revision(revision: Revision) -> None:
 
 @receiver(audio_deleted)
 def _forget_voices(recording: Recording, **_: Any) -> None:
+    Review.locked(recording)
     recording.voice_prints.all().delete()
 
 

@@ -126,7 +126,12 @@ def retry_transcription(user: User, recording: Recording) -> Transcription:
     require_reviewer(user, recording)
     require_audio(recording)
     job = get_transcription(user, recording)
-    fields = {**AFRESH, "progress": job.progress if job.slices_done else 0, "model": speech_model.name()}
+    fields = {
+        **AFRESH,
+        "progress": job.progress if job.slices_done else 0,
+        "download_bytes": 0,
+        "model": speech_model.name(),
+    }
     if not Transcription.objects.filter(id=job.id, state__in=RETRIABLE).update(**fields):
         raise Conflict("Only a transcription that failed or was cancelled can be retried.")
     Preparation.objects.filter(recording=recording, state=State.FAILED).update(**AFRESH)
@@ -135,7 +140,7 @@ def retry_transcription(user: User, recording: Recording) -> Transcription:
 
 
 def transcription_json(job: Transcription) -> dict[str, Any]:
-    is_downloading = job.download_bytes and job.state == State.RUNNING
+    is_downloading = job.download_bytes and job.is_unfinished
     return {
         "state": job.state,
         "progress": 0 if job.download_bytes else job.progress,

@@ -7,7 +7,6 @@ from django.db import transaction
 
 from clustering.methods.registry import Progress
 from clustering.timeline import Diarization, Span, Turn
-from clustering.transcription.checkpoints import Checkpoint
 from clustering.transcription.pipeline import transcribe_slice
 from clustering.transcription.placing import with_origins
 from clustering.transcription.slices import slices
@@ -20,6 +19,7 @@ from diarize_web.refusals import Conflict
 from diarize_web.review.labels import latest_labels
 from diarize_web.review.models import Review
 from diarize_web.transcripts.corrections import corrected_spans, record, set_about
+from diarize_web.transcripts.download import wait_for_model
 from diarize_web.transcripts.models import Correction, Kind, Transcript, Transcription
 from diarize_web.transcripts.rows import Row, encode_words
 from diarize_web.transcripts.storage import apply_changes, rows_of
@@ -31,7 +31,8 @@ def transcribe(job: Transcription, progress: Progress) -> dict[str, Any]:
     spans = slices(labels)
     rows: list[Row] = []
     if job.slices_done < len(spans):
-        _fetch_model(job, progress)
+        if not wait_for_model(job, progress):
+            return {}
         rows = _hear(job, labels, spans, progress)
     is_last = job.slices_done + 1 >= len(spans)
     heard = job.words + rows if job.replaces else []
@@ -60,15 +61,6 @@ def _labels_of(job: Transcription) -> Diarization:
             "Words are heard a speaker at a time, and this recording has no labels. Run a method, then retry."
         )
     return Diarization(Turn(turn.start_ms, turn.end_ms, turn.speaker) for turn in labels.diarization)
-
-
-def _fetch_model(job: Transcription, progress: Progress) -> None:
-    checkpoint, row = Checkpoint(job.model), Claim.on(job).rows()
-    if size := checkpoint.download_bytes():
-        row.update(download_bytes=size, progress=0)
-    checkpoint.fetch(progress if size else None)
-    if size or job.download_bytes:
-        row.update(download_bytes=0, progress=0)
 
 
 def _hear(job: Transcription, labels: Diarization, spans: list[Span], progress: Progress) -> list[Row]:

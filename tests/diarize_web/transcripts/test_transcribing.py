@@ -1,5 +1,7 @@
 """The job, with whisper-tiny on the first 23 s of the sample meeting."""
 
+import threading
+
 import pytest
 import soundfile
 from django.conf import settings
@@ -14,6 +16,7 @@ from diarize_web.jobs.queue import claim_next, next_job
 from diarize_web.jobs.slice_folders import delete_unneeded_sound
 from diarize_web.jobs.worker.compute import perform
 from diarize_web.runs.imports import import_run
+from diarize_web.transcripts.download import wait_for_model
 from diarize_web.transcripts.models import Transcription
 from tests.fixtures.review import add_run
 from tests.fixtures.sample import SAMPLE_REFERENCE, no_progress, sample_between
@@ -106,6 +109,23 @@ def test_without_the_model_labels_come_and_the_transcript_says_how_to_get_it(mee
     run_jobs()
     assert meeting.send("get", "{}/labels.rttm").status_code == 200
     assert "diarize models" in meeting.send("get", "{}/transcript.txt").json()["message"]
+
+
+def test_a_download_shows_its_size_and_goes_on_while_labels_are_made(ann, labelled, monkeypatch):
+    arrived, fetches = threading.Event(), []
+    monkeypatch.setattr(Checkpoint, "download_bytes", lambda _: 0 if arrived.is_set() else 5000)
+    monkeypatch.setattr(Checkpoint, "fetch", lambda _, progress: (fetches.append(1), arrived.wait(60)))
+    ann.post("{}/transcription")
+    claim = claim_next("tests")
+    run = add_run(labelled, "edsc", "", state=State.QUEUED, is_background=True)
+    perform(claim, no_progress)
+    job = ann.get("{}/transcription")
+    assert (job["state"], job["download"]["bytes"], next_job()) == ("queued", 5000, run)
+
+    run.delete()
+    claim_next("tests")
+    assert wait_for_model(Transcription.objects.get(), lambda fraction: arrived.set())
+    assert (ann.get("{}/transcription")["download"], fetches) == (None, [1])
 
 
 def test_it_waits_for_the_labels_and_for_everyone_elses(ann, labelled, make_labelled):
