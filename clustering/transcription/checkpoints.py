@@ -20,7 +20,7 @@ PINNED = {  # revision, and bytes to download
 NEEDED = re.compile(
     r"(config|generation_config|tokenizer|vocab|added_tokens)\.json|model(-\d+-of-\d+)?\.safetensors(\.index\.json)?"
 )
-LAYOUT = 1  # of a prepared folder. A change to the graphs needs the next number.
+LAYOUT = 3  # of a prepared folder. A change to the graphs needs the next number.
 DOWNLOAD_SHARE = 0.9  # of the progress
 
 Progress = Callable[[float], None]

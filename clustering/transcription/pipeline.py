@@ -13,6 +13,7 @@ from clustering.timeline import RATE, Diarization, Span, Turn
 from clustering.transcription.checkpoints import DEFAULT_MODEL, Checkpoint, Progress
 from clustering.transcription.clips import cut_clips, quietest
 from clustering.transcription.languages import language_code
+from clustering.transcription.leaks import without_leaks
 from clustering.transcription.recognising import Recogniser
 from clustering.transcription.separation.voices import CONTEXT_MS, PER_MS
 from clustering.transcription.slices import slices
@@ -78,6 +79,7 @@ def transcribe_slice(
         separated = time.perf_counter()
         report(SEPARATION_SHARE)
         heard = recogniser.recognise(clips, lambda done: report(SEPARATION_SHARE + (1 - SEPARATION_SHARE) * done))
+    heard = without_leaks(heard)
     words = [
         replace(
             word,

@@ -11,17 +11,19 @@ from clustering.transcription.clips import Clip
 from clustering.transcription.languages import LANGUAGES
 from clustering.transcription.packing import Window, pack
 from clustering.transcription.separation.voices import PER_MS
-from clustering.transcription.whisper.network import Memory, Whisper
+from clustering.transcription.whisper.network import Whisper
 from clustering.transcription.whisper.search import first_impressions, search
-from clustering.transcription.whisper.timing import timed_words
+from clustering.transcription.whisper.timing import HeardWord, timed_words
+from clustering.transcription.whisper.vocabulary import is_unspaced
 from clustering.transcription.words import Word
 
 BATCH = 8  # windows that one thread decodes together
 MOST_TERM_TOKENS = 200
 ENCODING_SHARE = 0.7  # of the progress
-STYLE = ""
-AGAIN = 0
-AGAIN_LEAST = 0.4
+SKIPPED_MS = 2500  # sound this long without a word is listened to again
+LEAST_CONFIDENCE = 0.25  # of a word and its neighbours
+LEAST_ON_SECOND_HEARING = 0.5
+LEAST_ANCHORING = 0.1  # of the usual word's
 
 Heard = list[tuple[Clip, list[Word]]]
 
@@ -34,53 +36,73 @@ class Recogniser:
             raise OptionError(f"This model does not know {LANGUAGES[language]}.")
         self.language = language
         self._whisper = whisper
-        self._context = whisper.vocabulary.encode(f" {', '.join(terms)}." if terms else STYLE)[:MOST_TERM_TOKENS]
+        listed = ", ".join(" ".join(term.split()) for term in terms if term.strip())
+        self._context = whisper.vocabulary.encode(f" {listed}.")[:MOST_TERM_TOKENS] if listed else []
 
     def recognise(self, clips: Sequence[Clip], progress: Callable[[float], None]) -> Heard:
-        heard = self._once(clips, progress)
-        if AGAIN:
-            gaps = [gap for clip, words in heard for gap in _gaps(clip, words)]
-            more = self._once(gaps, lambda done: None)
-            heard += [(c, w) for c, w in more if w and np.mean([x.confidence for x in w]) > AGAIN_LEAST]
-        return heard
+        heard = self._hear(clips, LEAST_CONFIDENCE, progress)
+        skipped = [gap for clip, words in heard for gap in _skipped(clip, words)]
+        return heard + self._hear(skipped, LEAST_ON_SECOND_HEARING, lambda done: progress(1.0))
 
-    def _once(self, clips: Sequence[Clip], progress: Callable[[float], None]) -> Heard:
+    def _hear(self, clips: Sequence[Clip], least_confidence: float, progress: Callable[[float], None]) -> Heard:
         if not (windows := list(pack(clips))):
             return []
+        whisper = self._whisper
         memories = []
-        for memory in parallel_map(lambda window: self._whisper.encode(window.sound()), windows):
+        for memory in parallel_map(lambda window: whisper.encode(window.sound()), windows):
             memories.append(memory)
             progress(ENCODING_SHARE * len(memories) / len(windows))
-        self.language = self.language or self._likeliest_language(memories)
-        prompt = self._whisper.vocabulary.prompt(self.language, self._context)
-        count = min(len(windows), max(thread_count(), -(-len(windows) // BATCH)))
-        batches = parallel_map(
-            lambda first: self._decode(windows[first::count], memories[first::count], prompt), range(count)
-        )
-        return list(chain.from_iterable(batches))
+        impressions = first_impressions(whisper, memories)
+        silences = impressions[:, whisper.vocabulary.no_speech]
+        if self.language is None:
+            votes = (np.array([memory.voiced.sum() + 1 for memory in memories]) * (1 - silences)) @ impressions
+            self.language = max(whisper.vocabulary.languages.items(), key=lambda pair: votes[pair[1]])[0]
+        prompt = whisper.vocabulary.prompt(self.language, self._context)
 
-    def _likeliest_language(self, memories: Sequence[Memory]) -> str:
-        votes = np.array([memory.voiced.sum() for memory in memories]) @ first_impressions(self._whisper, memories)
-        languages = self._whisper.vocabulary.languages
-        return max(languages, key=lambda code: votes[languages[code]])
+        def decode(batch: np.ndarray) -> Heard:
+            heard = []
+            for index, found in zip(batch, search(whisper, [memories[index] for index in batch], prompt), strict=True):
+                words = list(timed_words(whisper.vocabulary, memories[index], found))
+                heard += _by_clip(windows[index], _believed(words, silences[index], least_confidence))
+            return heard
 
-    def _decode(self, windows: Sequence[Window], memories: Sequence[Memory], prompt: Sequence[int]) -> Heard:
-        heard: Heard = []
-        for window, memory, found in zip(windows, memories, search(self._whisper, memories, prompt), strict=True):
-            words: list[list[Word]] = [[] for _ in window.clips]
-            for word in timed_words(self._whisper.vocabulary, memory, found):
-                index = window.clip_at(word.peak)
-                start, end = (window.time_ms(index, sample) for sample in (word.start, word.end))
-                attached = not word.text.startswith(" ")
-                words[index].append(Word(start, end, word.text.strip(), None, round(word.confidence, 3), attached))
-            heard += zip(window.clips, words, strict=True)
-        return heard
+        count = min(len(windows), thread_count() * -(-len(windows) // (BATCH * thread_count())))
+        return list(chain.from_iterable(parallel_map(decode, np.array_split(range(len(windows)), count))))
 
 
-def _gaps(clip: Clip, words: Sequence[Word]) -> Iterator[Clip]:
-    starts, ends = [clip.start_ms, *(w.end_ms for w in words)], [*(w.start_ms for w in words), clip.end_ms]
-    for start, end in zip(starts, ends, strict=True):
-        if end - start > AGAIN or not words:
+def _believed(words: Sequence[HeardWord], silence: float, least_confidence: float) -> list[HeardWord]:
+    """Without what Whisper made up: words that it heard nowhere in particular, and stretches of mere guesses.
+
+    `silence` is its own estimate that the window holds no speech, which alone is often wrong.
+    """
+    if not words:
+        return []
+    anchoring = float(np.median([word.anchoring for word in words]))
+    if silence > 0.5 and (anchoring < 0.1 or np.mean([word.confidence for word in words]) < 0.4):
+        return []
+    return [
+        word
+        for index, word in enumerate(words)
+        if word.anchoring >= LEAST_ANCHORING * anchoring
+        and np.mean([near.confidence for near in words[max(index - 1, 0) : index + 2]]) >= least_confidence
+    ]
+
+
+def _by_clip(window: Window, words: Sequence[HeardWord]) -> Heard:
+    heard: Heard = [(clip, []) for clip in window.clips]
+    for word in words:
+        index = window.clip_at(word.peak)
+        start, end = (window.time_ms(index, sample) for sample in (word.start, word.end))
+        attached = is_unspaced(word.text)
+        heard[index][1].append(Word(start, end, word.text.strip(), None, round(word.confidence, 3), attached))
+    return heard
+
+
+def _skipped(clip: Clip, words: Sequence[Word]) -> Iterator[Clip]:
+    """The long, loud stretches that got no word. Heard apart from what surrounds them, they often do."""
+    starts = [clip.start_ms, *(word.end_ms for word in words)]
+    for start, end in zip(starts, [*(word.start_ms for word in words), clip.end_ms], strict=True):
+        if end - start >= SKIPPED_MS:
             gap = clip.part((start - clip.start_ms) * PER_MS, (end - clip.start_ms) * PER_MS)
             if gap.sound.std() > 0.3 * clip.sound.std():
                 yield gap

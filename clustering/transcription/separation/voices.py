@@ -24,7 +24,7 @@ VALUES_AT_ONCE = 32  # bins times microphones squared: about what fits the proce
 
 
 def separate(audio: Audio, labels: Diarization, turns: Sequence[Turn], microphones: Microphones) -> list[np.ndarray]:
-    """The sound of each of `turns`, at no particular level. `labels` say who else talks when.
+    """The sound of each of `turns`. `labels` say who else talks when.
 
     The turns are in time order, and short enough to hold in memory: a minute or two.
     """
@@ -40,7 +40,7 @@ def _separate_block(audio: Audio, labels: Diarization, turns: list[Turn], microp
     first = max(turns[0].start_ms - CONTEXT_MS, 0) * PER_MS
     last_ms = max(turn.end_ms for turn in turns)
     end = max(last_ms, min(last_ms + CONTEXT_MS, audio.duration_ms)) * PER_MS
-    spectra = _transform(microphones.read(audio, first - FFT_SIZE // 2, end + FFT_SIZE // 2 + 2 * HOP))
+    spectra, level = _transform(microphones.read(audio, first - FFT_SIZE // 2, end + FFT_SIZE // 2 + 2 * HOP))
 
     def frames(turn: Turn, margin_ms: int = 0) -> slice:
         start, stop = (turn.start_ms - margin_ms) * PER_MS - first, (turn.end_ms + margin_ms) * PER_MS - first
@@ -64,20 +64,23 @@ def _separate_block(audio: Audio, labels: Diarization, turns: list[Turn], microp
         present = np.flatnonzero(allowed[:, own].any(axis=1))
         shares = dict(zip(present, sharpened(masks[:, present, own]).swapaxes(0, 1), strict=True))
         spectrum = beamform(spectra[..., own], shares[list(talking).index(turn.speaker)], shares[len(talking)])
-        return _inverse(spectrum)[turn.start_ms * PER_MS - first - own.start * HOP :][: turn.duration_ms * PER_MS]
+        return (
+            level * _inverse(spectrum)[turn.start_ms * PER_MS - first - own.start * HOP :][: turn.duration_ms * PER_MS]
+        )
 
     list(parallel_map(fit, range(0, len(spectra), step)))
     return list(parallel_map(voice, turns))
 
 
-def _transform(sound: np.ndarray) -> np.ndarray:
-    """[microphone, sample] to [bin, microphone, frame], at one level whatever the recording's."""
-    window = WINDOW / (sound.std() + np.float32(1e-12))
+def _transform(sound: np.ndarray) -> tuple[np.ndarray, np.float32]:
+    """[microphone, sample] to [bin, microphone, frame], divided by the sound's level; and that level."""
+    level = sound[:, ::7].std() + np.float32(1e-12)
+    window = WINDOW / level
     frames = np.lib.stride_tricks.sliding_window_view(sound, FFT_SIZE, axis=1)[:, ::HOP]
     spectra = np.empty((FFT_SIZE // 2 + 1, *frames.shape[:2]), np.complex64)
     for first in range(0, frames.shape[1], 128):
         spectra[..., first : first + 128] = scipy.fft.rfft(frames[:, first : first + 128] * window).transpose(2, 0, 1)
-    return spectra
+    return spectra, level
 
 
 def _inverse(spectrum: np.ndarray) -> np.ndarray:
@@ -86,4 +89,4 @@ def _inverse(spectrum: np.ndarray) -> np.ndarray:
     sound = np.zeros((len(quarters) + quarters.shape[1], HOP), np.float32)
     for index in range(quarters.shape[1]):
         sound[index : index + len(quarters)] += quarters[:, index]
-    return sound.ravel()[FFT_SIZE // 2 :]
+    return sound.ravel()[FFT_SIZE // 2 :] / (WINDOW @ WINDOW / HOP)

@@ -4,37 +4,39 @@ import numpy as np
 
 from clustering.features.spatial import ONE, ZERO, compiled
 
+HEAD_SIZE = 64  # in every size of Whisper
 LOWEST_SCORE = np.float32(-30)
 UNROLLED = 8  # features read in one pass over the frames
 
 
 @compiled
 def attend_to_text(
-    projected: np.ndarray, cache: np.ndarray, histories: np.ndarray, positions: np.ndarray, heads: int
+    projected: np.ndarray, cache: np.ndarray, histories: np.ndarray, positions: np.ndarray
 ) -> np.ndarray:
-    """`projected` is [row, query | key | value], and `cache` is [slot, key | value].
+    """`projected` is [row, query | key | value, head, feature], and `cache` is [slot, key | value, head, feature].
 
     A row's history lists the slots of its tokens, with its own at its position, so hypotheses share their past.
     """
-    width = cache.shape[1] // 2
-    size = width // heads
-    scale = np.float32(size**-0.5)
-    out = np.zeros((len(projected), width), np.float32)
+    heads, scale = cache.shape[2], np.float32(HEAD_SIZE**-0.5)
+    out = np.zeros((len(projected), heads, HEAD_SIZE), np.float32)
     for row in range(len(projected)):
         slots = histories[row, : positions[row] + 1]
-        _add(cache[slots[-1]], projected[row, width:], ONE, ZERO)
+        cache[slots[-1]] = projected[row, 1:]
         scores = np.empty((heads, len(slots)), np.float32)
         for index, slot in enumerate(slots):
             for head in range(heads):
-                first = head * size
-                scores[head, index] = scale * _dot(projected[row, first : first + size], cache[slot, first:])
+                total = ZERO
+                for feature in range(cache.shape[3]):
+                    total += projected[row, 0, head, feature] * cache[slot, 0, head, feature]
+                scores[head, index] = scale * total
         for head in range(heads):
             _softmax(scores[head])
         for index, slot in enumerate(slots):
             for head in range(heads):
-                first = head * size
-                _add(out[row, first : first + size], cache[slot, width + first :], scores[head, index], ONE)
-    return out
+                weight = scores[head, index]
+                for feature in range(cache.shape[3]):
+                    out[row, head, feature] += weight * cache[slot, 1, head, feature]
+    return out.reshape(len(projected), -1)
 
 
 @compiled
@@ -52,24 +54,23 @@ def attend_to_sound(
     Reading it is most of a decoder's work, hence the bytes. The `aligning` heads add their weights to `focus`.
     """
     width, frames = queries.shape[1], memory.shape[1]
-    size = width // len(aligning)
-    scale = np.float32(size**-0.5)
+    scale = np.float32(HEAD_SIZE**-0.5)
     scores = np.empty(frames, np.float32)
     factors = np.empty(UNROLLED, np.float32)
     for head in range(len(aligning)):
         for row in range(len(queries)):
             scores[:] = ZERO  # the keys' means would add the same to every frame, which changes nothing
-            for first in range(head * size, (head + 1) * size, UNROLLED):
+            for first in range(head * HEAD_SIZE, (head + 1) * HEAD_SIZE, UNROLLED):
                 for index in range(UNROLLED):
                     factors[index] = scale * queries[row, first + index] * steps[first + index]
                 _add_features(scores, memory[first : first + UNROLLED], factors)
             _softmax(scores)
-            for first in range(width + head * size, width + (head + 1) * size, 4):
+            for first in range(width + head * HEAD_SIZE, width + (head + 1) * HEAD_SIZE, 4):
                 sums = _dot_features(scores, memory[first : first + 4])
                 for index in range(4):
                     out[row, first - width + index] = (sums[index] - 128) * steps[first + index] + means[first + index]
             if aligning[head]:
-                _add(focus[row], scores, ONE, ONE)
+                focus[row] += scores
 
 
 @compiled
@@ -115,17 +116,3 @@ def _softmax(scores: np.ndarray) -> None:
         total += power
     for index in range(len(scores)):
         scores[index] *= ONE / total
-
-
-@compiled
-def _dot(first: np.ndarray, second: np.ndarray) -> np.float32:
-    total = ZERO
-    for index in range(len(first)):
-        total += first[index] * second[index]
-    return total
-
-
-@compiled
-def _add(total: np.ndarray, row: np.ndarray, factor: float, kept: float) -> None:
-    for index in range(len(total)):
-        total[index] = (total[index] if kept else ZERO) + factor * row[index]

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from clustering.transcription.whisper.attention import attend_to_sound, attend_to_text
+from clustering.transcription.whisper.attention import HEAD_SIZE, attend_to_sound, attend_to_text
 from clustering.transcription.whisper.spectrogram import HOP, spectrogram
 from clustering.transcription.whisper.vocabulary import Vocabulary
 
@@ -38,7 +38,7 @@ class Row:
 class Whisper:
     def __init__(self, folder: Path) -> None:
         description = json.loads((folder / "whisper.json").read_bytes())
-        self.vocabulary = Vocabulary(description["vocabulary"])
+        self.vocabulary = Vocabulary(**description["vocabulary"])
         self.bands, self.heads = description["bands"], description["heads"]
         self.aligning = np.zeros((description["layers"], self.heads), bool)
         self.aligning[*np.transpose(description["alignment_heads"])] = True
@@ -62,7 +62,7 @@ class Decoder:
 
     def __init__(self, whisper: Whisper, slots: int) -> None:
         self._whisper = whisper
-        self._caches = np.empty((len(whisper.aligning), slots, 2 * whisper.tokens.shape[1]), np.float32)
+        self._caches = np.empty((len(whisper.aligning), slots, 2, whisper.heads, HEAD_SIZE), np.float32)
         self.used = 0
 
     def feed(self, rows: Sequence[Row], answered: slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
@@ -82,7 +82,7 @@ class Decoder:
         focus = np.zeros((len(rows), rows[0].memory.layers[0][0].shape[1]), np.float32)
         for layer, (cache, aligning) in enumerate(zip(self._caches, whisper.aligning, strict=True)):
             states, projected = whisper.stages[2 * layer].run(None, inputs)
-            attended = attend_to_text(projected, cache, histories, positions, whisper.heads)
+            attended = attend_to_text(projected.reshape(len(rows), 3, -1, HEAD_SIZE), cache, histories, positions)
             states, queries = whisper.stages[2 * layer + 1].run(None, {"states": states, "attended": attended})
             for memory, part in windows:
                 attend_to_sound(queries[part], *memory.layers[layer], aligning, focus[part], attended[part])

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnx
 from safetensors import safe_open
 
 from clustering.transcription.whisper import graphs
+from clustering.transcription.whisper.vocabulary import describe
 
 
 def prepare(checkpoint: Path, out: Path, progress: Callable[[float], None]) -> None:
@@ -28,11 +30,11 @@ def prepare(checkpoint: Path, out: Path, progress: Callable[[float], None]) -> N
         with safe_open(file, "numpy") as tensors:
             return tensors.get_tensor(key).astype(np.float32, copy=False)
 
-    (out / "encoder.onnx").write_bytes(graphs.encoder(weights, config).SerializeToString())
-    (out / "probe.onnx").write_bytes(graphs.saturation_probe().SerializeToString())
+    _save(graphs.encoder(weights, config), out / "encoder.onnx")
+    _save(graphs.saturation_probe(), out / "probe.onnx")
     output_layer = "proj_out" if "proj_out.weight" in places else "decoder.embed_tokens"
     for number, stage in enumerate(graphs.decoder_stages(weights, config, output_layer)):
-        (out / f"decoder-{number}.onnx").write_bytes(stage.SerializeToString())
+        _save(stage, out / f"decoder-{number}.onnx")
     for name in "tokens", "positions":
         np.save(out / f"{name}.npy", weights(f"decoder.embed_{name}.weight").astype(np.float16))
     layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
@@ -41,9 +43,15 @@ def prepare(checkpoint: Path, out: Path, progress: Callable[[float], None]) -> N
         "layers": layers,
         "heads": heads,
         "alignment_heads": generation.get("alignment_heads") or list(product(range(layers // 2, layers), range(heads))),
-        "vocabulary": _vocabulary(checkpoint),
+        "vocabulary": describe(_vocabulary(checkpoint)),
     }
     (out / "whisper.json").write_text(json.dumps(description))
+
+
+def _save(model: onnx.ModelProto, path: Path) -> None:
+    """Weights in a file of their own are mapped, not parsed, which halves the time to load them."""
+    onnx.save(model, path, save_as_external_data=True, location=f"{path.stem}.weights")
+    path.with_suffix(".weights").chmod(path.stat().st_mode)  # onnx makes it private
 
 
 def _tensor_places(checkpoint: Path) -> dict[str, tuple[Path, str]]:

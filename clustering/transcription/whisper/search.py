@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import ndimage
 
 from clustering.transcription.whisper.network import Decoder, Memory, Row, Whisper
 
@@ -12,8 +13,11 @@ MARGIN = 2.0  # a hypothesis whose score is further than this behind the best is
 REWARD = 0.5  # for each token, or saying less would always be likelier
 STRIDE = 35  # voiced frames that may lie between two tokens
 SKIP_COST = 0.06  # for each voiced frame beyond that
-MOST_TOKENS = 224
-SPREAD = np.ones(9, np.float32)
+MOST_SKIP_COST = 5.0  # more would have it invent words for noise
+SURE = 0.12  # the share of its attention on one spot, at which the decoder is taken to be there
+PATIENCE = 4  # tokens without moving on, after which saying the same again has a cost
+CIRCLING_COST = 2.5
+SPOT = 9  # frames
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Hypothesis:
     chances: tuple[float, ...] = ()
     focus: tuple[np.ndarray, ...] = ()
     reached: int = 0  # the furthest frame that it has listened to
+    stalled: int = 0  # tokens since that last moved on
     score: float = 0.0
 
 
@@ -37,7 +42,7 @@ def first_impressions(whisper: Whisper, memories: Sequence[Memory]) -> np.ndarra
 def search(whisper: Whisper, memories: Sequence[Memory], prompt: Sequence[int]) -> list[Hypothesis]:
     """The best hypothesis for each window."""
     end, length = whisper.vocabulary.end, len(prompt)
-    most = min(MOST_TOKENS, len(whisper.positions) - length)
+    most = len(whisper.positions) - length
     decoder = Decoder(whisper, len(memories) * (length + BEAM * most))
     starts = range(0, len(memories) * length, length)
     rows = [
@@ -70,15 +75,19 @@ def search(whisper: Whisper, memories: Sequence[Memory], prompt: Sequence[int]) 
 def _continuations(
     whisper: Whisper, memory: Memory, parent: Hypothesis, chances: np.ndarray, focus: np.ndarray
 ) -> list[Hypothesis]:
-    """Whisper likes to skip a phrase, or to stop early. Passing over sound therefore has a cost."""
+    """Whisper likes to skip a phrase, to stop early, or to go round in circles. Each of these has a cost."""
 
     def skipping(to: int) -> float:
-        return SKIP_COST * max(int(np.count_nonzero(memory.voiced[parent.reached : to])) - STRIDE, 0)
+        return min(
+            SKIP_COST * max(int(np.count_nonzero(memory.voiced[parent.reached : to])) - STRIDE, 0), MOST_SKIP_COST
+        )
 
     vocabulary = whisper.vocabulary
-    heard = np.convolve(focus[: len(memory.voiced)] * memory.voiced, SPREAD, "same")
+    heard = SPOT * ndimage.uniform_filter1d(focus[: len(memory.voiced)] * memory.voiced, SPOT)
     reached = max(parent.reached, int(heard.argmax())) if heard.max() > SURE else parent.reached
-    gains = chances[: vocabulary.end + 1] + (REWARD - skipping(reached))
+    stalled = parent.stalled + 1 if reached <= parent.reached + 1 else 0
+    circling = stalled > PATIENCE and _ends_in_a_repeat(parent.tokens)
+    gains = chances[: vocabulary.end + 1] + (REWARD - skipping(reached) - CIRCLING_COST * circling)
     gains[vocabulary.unspoken] = gains[_looping(parent.tokens)] = -np.inf
     gains[vocabulary.end] = chances[vocabulary.end] - skipping(len(memory.voiced))
     likely = np.flatnonzero(gains >= gains.max() - MARGIN)
@@ -89,13 +98,15 @@ def _continuations(
             (*parent.chances, float(chances[token])),
             (*parent.focus, focus),
             reached,
+            stalled,
             parent.score + float(gains[token]),
         )
         for token in likely[np.argsort(-gains[likely])[:BEAM]].tolist()
     ]
 
 
-SURE = 0.12
+def _ends_in_a_repeat(tokens: tuple[int, ...]) -> bool:
+    return any(tokens[first : first + 4] == tokens[-4:] for first in range(len(tokens) - 4))
 
 
 def _looping(tokens: tuple[int, ...]) -> list[int]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
+from scipy import ndimage
 
 from clustering.features.spatial import compiled
 from clustering.transcription.whisper.network import FRAME, Memory
@@ -12,45 +14,47 @@ from clustering.transcription.whisper.vocabulary import Vocabulary
 
 LEAD = 3  # frames by which the decoder listens ahead of a word's start
 REACH = 30  # frames by which a word may extend beyond where its tokens are heard best
+SPOT = 8  # frames on each side of that
 
 
 @dataclass(frozen=True)
 class HeardWord:
-    """In samples of its window. `text` begins with a space where the language writes one."""
+    """In samples of its window. `text` begins with a space where the language writes one.
+
+    `anchoring` is the share of the decoder's attention that lay on the word. An invented word has next to none.
+    """
 
     start: int
     peak: int
     end: int
     text: str
     confidence: float
+    anchoring: float
 
 
 def timed_words(vocabulary: Vocabulary, memory: Memory, found: Hypothesis) -> Iterator[HeardWord]:
     """Punctuation is left out of the alignment: as the decoder writes it, it already listens to the next word."""
     tokens = found.tokens[:-1]
-    spans = [(a, b) for a, b in vocabulary.word_spans(tokens) if any(map(str.isalnum, vocabulary.decode(tokens[a:b])))]
-    spoken = [[index for index in range(*span) if not vocabulary.is_punctuation(tokens[index])] for span in spans]
-    if not spans:
+    if not (spans := vocabulary.word_spans(tokens)):
         return
+    spoken = [[index for index in range(*span) if not vocabulary.is_punctuation(tokens[index])] for span in spans]
     focus = np.array([found.focus[index][: len(memory.voiced)] for word in spoken for index in word])
-    edges = np.append(_warp(focus / (np.linalg.norm(focus, axis=0) + np.float32(0.01))), focus.shape[1])
-    heard = np.convolve(memory.voiced, np.ones(5), "same") > 0
+    edges = [*_warp(focus / (np.linalg.norm(focus, axis=0) + np.float32(0.01))).tolist(), focus.shape[1]]
+    focus *= ndimage.maximum_filter1d(memory.voiced, 5)
     peaks = [
-        low + int((row * heard)[low:high].argmax()) if low < high else low
-        for row, low, high in zip(focus, edges, edges[1:], strict=False)
+        low + int(row[low:high].argmax()) if low < high else low
+        for row, (low, high) in zip(focus, pairwise(edges), strict=True)
     ]
-    first = 0
-    for (a, b), word in zip(spans, spoken, strict=True):
-        last = first + len(word) - 1
+    anchors = [float(row[max(peak - SPOT, 0) : peak + SPOT].sum()) for row, peak in zip(focus, peaks, strict=True)]
+    rows = pairwise(accumulate(map(len, spoken), initial=0))
+    for span, word, (first, after) in zip(spans, spoken, rows, strict=True):
         start = max(edges[first] + LEAD, peaks[first] - REACH)
-        end = max(min(edges[last + 1] + LEAD, peaks[last] + REACH), start)
-        if len(voiced := np.flatnonzero(memory.voiced[start:end])):
+        end = max(min(edges[after] + LEAD, peaks[after - 1] + REACH), start)
+        if voiced := np.flatnonzero(memory.voiced[start:end]).tolist():
             start, end = start + voiced[0], start + voiced[-1] + 1
-        confidence = float(np.exp(sum(found.chances[index] for index in word)))
-        yield HeardWord(
-            int(start) * FRAME, int(peaks[first]) * FRAME, int(end) * FRAME, vocabulary.decode(tokens[a:b]), confidence
-        )
-        first = last + 1
+        text = vocabulary.decode(tokens[slice(*span)])
+        confidence = float(np.exp(np.mean([found.chances[index] for index in word])))
+        yield HeardWord(start * FRAME, peaks[first] * FRAME, end * FRAME, text, confidence, max(anchors[first:after]))
 
 
 @compiled
