@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -21,7 +22,9 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from clustering.audio.sound import Audio
+    from clustering.transcription.reading import read_transcript
     from clustering.transcription.words import Transcript
+    from clustering.transcription.writing import write_transcript
 
 __all__ = [
     "Diarization",
@@ -31,10 +34,12 @@ __all__ = [
     "diarize",
     "evaluate",
     "read_labels",
+    "read_transcript",
     "score",
     "transcribe",
     "write_clips",
     "write_labels",
+    "write_transcript",
 ]
 
 Labels = str | os.PathLike[str] | Diarization
@@ -66,27 +71,29 @@ def diarize(
 
 
 def transcribe(
-    source: str | os.PathLike[str] | Audio,
+    source: str | os.PathLike[str] | IO[bytes] | ArrayLike | Audio,
     labels: Labels | None = None,
     model: str | os.PathLike[str] = DEFAULT_MODEL,
     language: str | None = None,
     terms: Sequence[str] = (),
     progress: Callable[[float], None] | None = None,
+    *,
+    rate: int | None = None,
+    channels: Sequence[int] = (),
 ) -> Transcript:
-    """Find who said what in a recording. Without `labels`, it is diarized first.
+    """Find who said what in a recording, given as to `diarize`. Without `labels`, it is diarized first.
 
     `model` is a Whisper checkpoint's name on the hub, or its folder. `language` is a code such as "de", and is found
     if it is not given. `terms` are names and words to spell as given. `progress` is told the fraction done.
     """
-    from clustering.audio.decode import folded, load_audio
+    from clustering.audio.decode import load_any
     from clustering.transcription.pipeline import transcribe_recording
 
     if isinstance(labels, str | os.PathLike):
         labels = read_labels(Path(labels), file_id=Path(source).name if isinstance(source, str | os.PathLike) else None)
-    audio = load_audio(Path(source), fold=False) if isinstance(source, str | os.PathLike) else source
-    if labels is None:
-        labels = diarize(folded(audio))
-    return transcribe_recording(audio, labels, os.fspath(model), language, terms, progress)
+    audio = load_any(source, rate, channels, fold=False)
+    terms = [terms] if isinstance(terms, str) else terms
+    return transcribe_recording(audio, labels or diarize(audio), os.fspath(model), language, terms, progress)
 
 
 def write_clips(
@@ -110,3 +117,9 @@ def write_clips(
         labels = read_labels(Path(labels), file_id=Path(recording).name)
     choices = {"min_duration": min_duration, "keep_overlap": keep_overlap, "separate": separate}
     return folder.write_clips(Path(recording), labels, Path(out), transcript, channels, **choices)
+
+
+def __getattr__(name: str) -> Any:
+    if module := {"read_transcript": "reading", "write_transcript": "writing"}.get(name):
+        return getattr(import_module(f"clustering.transcription.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -54,7 +54,7 @@ def for_each(files: Sequence[Path], work: Callable[[Path, Progress], Outcome]) -
         except DiarizeError as error:
             return error
 
-    with _progress_bars() as bar:
+    with progress_bars() as bar:
         for are_small, group in groupby(files, lambda file: file.is_file() and file.stat().st_size < SMALL_BYTES):
             batch = list(group)
             outcomes = side_by_side(attempt, batch) if are_small and len(batch) > 1 else map(attempt, batch)
@@ -80,7 +80,7 @@ def _about(file: Path, problem: str) -> str:
 
 
 @contextmanager
-def _progress_bars() -> Iterator[Callable[[str], AbstractContextManager[Progress]]]:
+def progress_bars() -> Iterator[Callable[[str], AbstractContextManager[Progress]]]:
     """On a terminal, a bar for each file under way; in a log, a line as each starts."""
     if not sys.stderr.isatty():
 

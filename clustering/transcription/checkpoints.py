@@ -45,6 +45,10 @@ class Checkpoint:
         name = self._prepared_name()
         return next((root / name for root in (models_folder(), _cache()) if root and (root / name).is_dir()), None)
 
+    @property
+    def known_download_bytes(self) -> int | None:
+        return PINNED[self.name][1] if self.name in PINNED else None
+
     def download_bytes(self) -> int:
         """How much `fetch` would download. Only for a checkpoint that is not pinned does this ask the hub."""
         if self.find() or self._folder():

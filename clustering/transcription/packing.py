@@ -1,4 +1,4 @@
-"""Packing clips into Whisper's 30 s windows, so that it spends no time on silence."""
+"""Packing utterances into Whisper's 30 s windows, so that it spends no time on silence."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from clustering.timeline import RATE
-from clustering.transcription.clips import Clip, quietest
+from clustering.transcription.utterances import Utterance, quietest
 
 WINDOW = 30 * RATE - RATE // 2
 GAP = RATE // 4
@@ -17,40 +17,40 @@ LEVEL = 0.08
 
 @dataclass(frozen=True)
 class Window:
-    """`starts` are the samples at which its clips begin."""
+    """`starts` are the samples at which its utterances begin."""
 
-    clips: tuple[Clip, ...]
+    utterances: tuple[Utterance, ...]
     starts: tuple[int, ...]
 
     def sound(self) -> np.ndarray:
-        sound = np.zeros(self.starts[-1] + len(self.clips[-1].sound), np.float32)
-        for clip, start in zip(self.clips, self.starts, strict=True):
-            sound[start : start + len(clip.sound)] = clip.sound * (LEVEL / (clip.sound.std() + 1e-12))
+        sound = np.zeros(self.starts[-1] + len(self.utterances[-1].sound), np.float32)
+        for utterance, start in zip(self.utterances, self.starts, strict=True):
+            sound[start : start + len(utterance.sound)] = utterance.sound * (LEVEL / (utterance.sound.std() + 1e-12))
         return sound
 
-    def clip_at(self, sample: int) -> int:
-        """The index of the nearest clip."""
+    def utterance_at(self, sample: int) -> int:
+        """The index of the nearest utterance."""
         return bisect_right(self.starts, sample + GAP // 2) - 1
 
     def time_ms(self, index: int, sample: int) -> int:
-        """In the recording, and inside that clip."""
-        clip = self.clips[index]
-        return min(clip.start_ms + max(sample - self.starts[index], 0) * 1000 // RATE, clip.end_ms)
+        """In the recording, and inside that utterance."""
+        utterance = self.utterances[index]
+        return min(utterance.start_ms + max(sample - self.starts[index], 0) * 1000 // RATE, utterance.end_ms)
 
 
-def pack(clips: Iterable[Clip]) -> Iterator[Window]:
-    held: list[Clip] = []
+def pack(utterances: Iterable[Utterance]) -> Iterator[Window]:
+    held: list[Utterance] = []
     starts = [0]
-    for clip in clips:
-        while len(clip.sound) > (room := WINDOW - starts[-1]):
+    for utterance in utterances:
+        while len(utterance.sound) > (room := WINDOW - starts[-1]):
             if room > LEEWAY:
                 first = max(room - LEEWAY, RATE)
-                cut = first + quietest(clip.sound[first : min(room, len(clip.sound) - RATE)])
-                held.append(clip.part(0, cut))
-                clip = clip.part(cut, len(clip.sound))
+                cut = first + quietest(utterance.sound[first : min(room, len(utterance.sound) - RATE)])
+                held.append(utterance.part(0, cut))
+                utterance = utterance.part(cut, len(utterance.sound))
             yield Window(tuple(held), tuple(starts[: len(held)]))
             held, starts = [], [0]
-        held.append(clip)
-        starts.append(starts[-1] + len(clip.sound) + GAP)
+        held.append(utterance)
+        starts.append(starts[-1] + len(utterance.sound) + GAP)
     if held:
         yield Window(tuple(held), tuple(starts[:-1]))

@@ -8,19 +8,21 @@ from dataclasses import replace
 from threadpoolctl import threadpool_limits
 
 from clustering.audio.sound import Audio
-from clustering.errors import LabelError
+from clustering.formats.coverage import check_length
+from clustering.formats.source import naming
 from clustering.timeline import RATE, Diarization, Span, Turn
 from clustering.transcription.checkpoints import DEFAULT_MODEL, Checkpoint, Progress
-from clustering.transcription.clips import cut_clips, quietest
 from clustering.transcription.languages import language_code
 from clustering.transcription.leaks import without_leaks
 from clustering.transcription.recognising import Recogniser
 from clustering.transcription.separation.voices import CONTEXT_MS, PER_MS
 from clustering.transcription.slices import slices
+from clustering.transcription.utterances import cut_utterances, quietest
 from clustering.transcription.whisper.network import load_whisper
 from clustering.transcription.words import Transcript, Word
 
 SEPARATION_SHARE = 0.15  # of a slice's progress
+NO_WORDS_NOTE = "No words were heard."
 
 
 def transcribe_recording(
@@ -32,8 +34,8 @@ def transcribe_recording(
     progress: Progress | None = None,
 ) -> Transcript:
     """A slice at a time, so memory does not grow with the recording."""
-    if labels.turns and labels.turns[0].start_ms >= audio.duration_ms:
-        raise LabelError("None of the labels lies inside the recording.")
+    with naming("The recording cannot be transcribed"):
+        check_length(labels, audio.duration_ms)
     report = progress or (lambda fraction: None)
     language = language_code(language) if language else None
     words: list[Word] = []
@@ -53,7 +55,8 @@ def transcribe_recording(
         stages.update(part.details["stages"])
         language = part.language
     report(1.0)
-    return Transcript(words, language, audio.notes, {"model": model, "stages": dict(stages)})
+    notes = [*audio.notes, *([] if words else [NO_WORDS_NOTE])]
+    return Transcript(words, language, notes, {"model": model, "stages": dict(stages)})
 
 
 def transcribe_slice(
@@ -75,19 +78,19 @@ def transcribe_slice(
     origin = max(start - CONTEXT_MS, 0)
     excerpt, near = _excerpt(audio, labels, origin, min(end + CONTEXT_MS, audio.duration_ms))
     with threadpool_limits(1):  # the work is spread over the cores here, and BLAS would fight it
-        clips = cut_clips(excerpt, near, (start - origin, end - origin)) if near.turns else []
+        utterances = cut_utterances(excerpt, near, (start - origin, end - origin)) if near.turns else []
         separated = time.perf_counter()
         report(SEPARATION_SHARE)
-        heard = recogniser.recognise(clips, lambda done: report(SEPARATION_SHARE + (1 - SEPARATION_SHARE) * done))
+        heard = recogniser.recognise(utterances, lambda done: report(SEPARATION_SHARE + (1 - SEPARATION_SHARE) * done))
     heard = without_leaks(heard)
     words = [
         replace(
             word,
             start_ms=word.start_ms + origin,
             end_ms=word.end_ms + origin,
-            speaker=_speaker(word, clip.speakers, near),
+            speaker=_speaker(word, utterance.speakers, near),
         )
-        for clip, said in sorted(heard, key=lambda pair: pair[0].start_ms)
+        for utterance, said in sorted(heard, key=lambda pair: pair[0].start_ms)
         for word in said
     ]
     report(1.0)
@@ -115,7 +118,7 @@ def _excerpt(audio: Audio, labels: Diarization, start: int, end: int) -> tuple[A
 
 
 def _speaker(word: Word, speakers: Sequence[str], labels: Diarization) -> str:
-    """Of those in its clip, who talks longest during the word, or nearest to it; of equals, whose turn is longer."""
+    """Who of these talks longest during the word, or nearest to it; of equals, whose turn is longer."""
     if len(speakers) == 1:
         return speakers[0]
     return max(

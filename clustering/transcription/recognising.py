@@ -1,4 +1,4 @@
-"""From clips to their words."""
+"""From utterances to their words."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
@@ -7,10 +7,10 @@ import numpy as np
 
 from clustering.errors import OptionError
 from clustering.threads import parallel_map, thread_count
-from clustering.transcription.clips import Clip
 from clustering.transcription.languages import LANGUAGES
 from clustering.transcription.packing import Window, pack
 from clustering.transcription.separation.voices import PER_MS
+from clustering.transcription.utterances import Utterance
 from clustering.transcription.whisper.network import Whisper
 from clustering.transcription.whisper.search import first_impressions, search
 from clustering.transcription.whisper.timing import HeardWord, timed_words
@@ -25,7 +25,7 @@ LEAST_CONFIDENCE = 0.25  # of a word and its neighbours
 LEAST_ON_SECOND_HEARING = 0.5
 LEAST_ANCHORING = 0.1  # of the usual word's
 
-Heard = list[tuple[Clip, list[Word]]]
+Heard = list[tuple[Utterance, list[Word]]]
 
 
 class Recogniser:
@@ -39,13 +39,15 @@ class Recogniser:
         listed = ", ".join(" ".join(term.split()) for term in terms if term.strip())
         self._context = whisper.vocabulary.encode(f" {listed}.")[:MOST_TERM_TOKENS] if listed else []
 
-    def recognise(self, clips: Sequence[Clip], progress: Callable[[float], None]) -> Heard:
-        heard = self._hear(clips, LEAST_CONFIDENCE, progress)
-        skipped = [gap for clip, words in heard for gap in _skipped(clip, words)]
+    def recognise(self, utterances: Sequence[Utterance], progress: Callable[[float], None]) -> Heard:
+        heard = self._hear(utterances, LEAST_CONFIDENCE, progress)
+        skipped = [gap for utterance, words in heard for gap in _skipped(utterance, words)]
         return heard + self._hear(skipped, LEAST_ON_SECOND_HEARING, lambda done: progress(1.0))
 
-    def _hear(self, clips: Sequence[Clip], least_confidence: float, progress: Callable[[float], None]) -> Heard:
-        if not (windows := list(pack(clips))):
+    def _hear(
+        self, utterances: Sequence[Utterance], least_confidence: float, progress: Callable[[float], None]
+    ) -> Heard:
+        if not (windows := list(pack(utterances))):
             return []
         whisper = self._whisper
         memories = []
@@ -63,7 +65,7 @@ class Recogniser:
             heard = []
             for index, found in zip(batch, search(whisper, [memories[index] for index in batch], prompt), strict=True):
                 words = list(timed_words(whisper.vocabulary, memories[index], found))
-                heard += _by_clip(windows[index], _believed(words, silences[index], least_confidence))
+                heard += _by_utterance(windows[index], _believed(words, silences[index], least_confidence))
             return heard
 
         count = min(len(windows), thread_count() * -(-len(windows) // (BATCH * thread_count())))
@@ -88,21 +90,21 @@ def _believed(words: Sequence[HeardWord], silence: float, least_confidence: floa
     ]
 
 
-def _by_clip(window: Window, words: Sequence[HeardWord]) -> Heard:
-    heard: Heard = [(clip, []) for clip in window.clips]
+def _by_utterance(window: Window, words: Sequence[HeardWord]) -> Heard:
+    heard: Heard = [(utterance, []) for utterance in window.utterances]
     for word in words:
-        index = window.clip_at(word.peak)
+        index = window.utterance_at(word.peak)
         start, end = (window.time_ms(index, sample) for sample in (word.start, word.end))
         attached = is_unspaced(word.text)
         heard[index][1].append(Word(start, end, word.text.strip(), None, round(word.confidence, 3), attached))
     return heard
 
 
-def _skipped(clip: Clip, words: Sequence[Word]) -> Iterator[Clip]:
+def _skipped(utterance: Utterance, words: Sequence[Word]) -> Iterator[Utterance]:
     """The long, loud stretches that got no word. Heard apart from what surrounds them, they often do."""
-    starts = [clip.start_ms, *(word.end_ms for word in words)]
-    for start, end in zip(starts, [*(word.start_ms for word in words), clip.end_ms], strict=True):
+    starts = [utterance.start_ms, *(word.end_ms for word in words)]
+    for start, end in zip(starts, [*(word.start_ms for word in words), utterance.end_ms], strict=True):
         if end - start >= SKIPPED_MS:
-            gap = clip.part((start - clip.start_ms) * PER_MS, (end - clip.start_ms) * PER_MS)
-            if gap.sound.std() > 0.3 * clip.sound.std():
+            gap = utterance.part((start - utterance.start_ms) * PER_MS, (end - utterance.start_ms) * PER_MS)
+            if gap.sound.std() > 0.3 * utterance.sound.std():
                 yield gap

@@ -6,16 +6,20 @@ DELAY = 2  # frames, so that the direct sound and its first reflections stay
 MOST_TAPS = 12
 MOST_TERMS = 48  # taps times microphones, by which the work grows as a square
 ROUNDS = 2
-STRIDE = 3  # frames overlap so much that every third tells nearly as much as all
+MOST_STRIDE = 3  # frames overlap so much that, of many, every third tells nearly as much as all
+FRAMES_A_TERM = 25  # with fewer, the prediction would fit the voice itself
 
 
 def dereverberate(spectra: np.ndarray) -> np.ndarray:
     """[bin, microphone, frame], in and out."""
     _, microphones, frames = spectra.shape
-    taps = min(MOST_TAPS, MOST_TERMS // microphones)
+    taps = min(MOST_TAPS, min(MOST_TERMS, frames // FRAMES_A_TERM) // microphones)
+    if not taps:
+        return spectra
+    stride = min(MOST_STRIDE, frames // (FRAMES_A_TERM * taps * microphones))
     padded = np.pad(spectra, ((0, 0), (0, 0), (DELAY + taps - 1, 0)))
     past = np.concatenate([padded[..., tap : tap + frames] for tap in range(taps)], axis=1)
-    before, now = (np.ascontiguousarray(each[..., ::STRIDE]) for each in (past, spectra))
+    before, now = (np.ascontiguousarray(each[..., ::stride]) for each in (past, spectra))
     conjugate, dry = before.conj(), now
     for _ in range(ROUNDS):
         power = (np.abs(dry) ** 2).mean(axis=1, keepdims=True)

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import numpy as np
 import scipy.fft
+from threadpoolctl import threadpool_limits
 
 from clustering.audio.sound import Audio
 from clustering.threads import parallel_map
@@ -33,7 +34,8 @@ def separate(audio: Audio, labels: Diarization, turns: Sequence[Turn], microphon
     first, length = turns[0].start_ms, turns[-1].start_ms - turns[0].start_ms + 1
     count = -(-length // BLOCK_MS)
     blocks = groupby(turns, lambda turn: (turn.start_ms - first) * count // length)
-    return [sound for _, block in blocks for sound in _separate_block(audio, labels, list(block), microphones)]
+    with threadpool_limits(1):  # the work is spread over the cores here, and BLAS would fight it
+        return [sound for _, block in blocks for sound in _separate_block(audio, labels, list(block), microphones)]
 
 
 def _separate_block(audio: Audio, labels: Diarization, turns: list[Turn], microphones: Microphones) -> list[np.ndarray]:

@@ -21,7 +21,6 @@ def attend_to_text(
     out = np.zeros((len(projected), heads, HEAD_SIZE), np.float32)
     for row in range(len(projected)):
         slots = histories[row, : positions[row] + 1]
-        cache[slots[-1]] = projected[row, 1:]
         scores = np.empty((heads, len(slots)), np.float32)
         for index, slot in enumerate(slots):
             for head in range(heads):
@@ -70,7 +69,8 @@ def attend_to_sound(
                 for index in range(4):
                     out[row, first - width + index] = (sums[index] - 128) * steps[first + index] + means[first + index]
             if aligning[head]:
-                focus[row] += scores
+                for frame in range(frames):
+                    focus[row, frame] += scores[frame]
 
 
 @compiled

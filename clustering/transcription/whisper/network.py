@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from clustering.errors import ModelError
 from clustering.transcription.whisper.attention import HEAD_SIZE, attend_to_sound, attend_to_text
 from clustering.transcription.whisper.spectrogram import HOP, spectrogram
 from clustering.transcription.whisper.vocabulary import Vocabulary
@@ -82,7 +83,9 @@ class Decoder:
         focus = np.zeros((len(rows), rows[0].memory.layers[0][0].shape[1]), np.float32)
         for layer, (cache, aligning) in enumerate(zip(self._caches, whisper.aligning, strict=True)):
             states, projected = whisper.stages[2 * layer].run(None, inputs)
-            attended = attend_to_text(projected.reshape(len(rows), 3, -1, HEAD_SIZE), cache, histories, positions)
+            projected = projected.reshape(len(rows), 3, -1, HEAD_SIZE)
+            cache[self.used - len(rows) : self.used] = projected[:, 1:]
+            attended = attend_to_text(projected, cache, histories, positions)
             states, queries = whisper.stages[2 * layer + 1].run(None, {"states": states, "attended": attended})
             for memory, part in windows:
                 attend_to_sound(queries[part], *memory.layers[layer], aligning, focus[part], attended[part])
@@ -93,13 +96,18 @@ class Decoder:
 
 @functools.lru_cache(maxsize=1)
 def load_whisper(folder: Path) -> Whisper:
-    return Whisper(folder)
+    try:
+        return Whisper(folder)
+    except Exception as error:  # onnxruntime's errors share no other base
+        raise ModelError(
+            f"The speech model in {folder} is damaged. Delete that folder to have it made again."
+        ) from error
 
 
 def _session(path: Path, saturates: bool) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # whole windows side by side scale better than threads inside one
-    options.log_severity_level = 3
+    options.log_severity_level = 4
     if saturates:  # as on x86 without VNNI. The exact products take twice as long.
         options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])

@@ -12,8 +12,7 @@ from clustering.transcription.whisper.network import FRAME, Memory
 from clustering.transcription.whisper.search import Hypothesis
 from clustering.transcription.whisper.vocabulary import Vocabulary
 
-LEAD = 3  # frames by which the decoder listens ahead of a word's start
-REACH = 30  # frames by which a word may extend beyond where its tokens are heard best
+BEFORE, AFTER = 11, 30  # frames by which a word may extend beyond where its tokens are heard best
 SPOT = 8  # frames on each side of that
 
 
@@ -48,8 +47,8 @@ def timed_words(vocabulary: Vocabulary, memory: Memory, found: Hypothesis) -> It
     anchors = [float(row[max(peak - SPOT, 0) : peak + SPOT].sum()) for row, peak in zip(focus, peaks, strict=True)]
     rows = pairwise(accumulate(map(len, spoken), initial=0))
     for span, word, (first, after) in zip(spans, spoken, rows, strict=True):
-        start = max(edges[first] + LEAD, peaks[first] - REACH)
-        end = max(min(edges[after] + LEAD, peaks[after - 1] + REACH), start)
+        start = max(edges[first] + 1, peaks[first] - BEFORE)
+        end = max(min(edges[after] + 1, peaks[after - 1] + AFTER), start)
         if voiced := np.flatnonzero(memory.voiced[start:end]).tolist():
             start, end = start + voiced[0], start + voiced[-1] + 1
         text = vocabulary.decode(tokens[slice(*span)])

@@ -42,7 +42,7 @@ def test_a_damaged_file_or_another_network_is_refused(segmentation_file, bare_ma
 def test_the_command_shows_copies_and_always_tries_again(segmentation_file, bare_machine, tmp_path):
     shutil.copy(segmentation_file, tmp_path / "models" / SEGMENTATION.file_name)
     for arguments in (["--no-fetch"], [], ["--copy-to", str(tmp_path / "stick")]):
-        result = CliRunner().invoke(models, arguments)
+        result = CliRunner().invoke(models, [*arguments, "--no-speech-model"])
         assert result.exit_code == 1
         assert "segmentation: ready" in result.output
         assert "voice: missing" in result.output
@@ -60,9 +60,9 @@ def test_a_hub_that_never_answers_is_given_up_without_retries(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         hub = f"http://127.0.0.1:{silent.getsockname()[1]}"
         result = models_command(tmp_path, HF_ENDPOINT=hub, HF_HUB_ETAG_TIMEOUT="1", DIARIZE_MODELS=tmp_path / "typo")
-    assert result.stdout.count("could not be downloaded") == 2
+    assert result.stdout.count("could not be downloaded") == 3
     assert "DIARIZE_MODELS names, which does not exist" in result.stdout
-    assert result.stderr == ""
+    assert result.stderr == "Downloading openai/whisper-small (970 MB), this once\n"
 
 
 def test_loading_a_network_leaves_no_device_id_or_telemetry(segmentation_file, tmp_path):

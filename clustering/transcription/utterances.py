@@ -13,11 +13,10 @@ JOIN_MS = 600
 PAD_MS = 150
 LONGEST_MS = 45_000
 QUIET_SAMPLES = RATE // 5
-MIX = 1
 
 
 @dataclass(frozen=True, eq=False)
-class Clip:
+class Utterance:
     """`speakers` are those whose words it may hold."""
 
     start_ms: int
@@ -28,26 +27,26 @@ class Clip:
     def end_ms(self) -> int:
         return self.start_ms + len(self.sound) // PER_MS
 
-    def part(self, start: int, stop: int) -> "Clip":
+    def part(self, start: int, stop: int) -> "Utterance":
         """Between two of its samples."""
         return replace(self, start_ms=self.start_ms + start // PER_MS, sound=self.sound[start:stop])
 
 
-def cut_clips(audio: Audio, labels: Diarization, span: Span) -> list[Clip]:
+def cut_utterances(audio: Audio, labels: Diarization, span: Span) -> list[Utterance]:
     """The speech inside `span`, one speaker or channel after another.
 
     Those who share a single microphone stay together: cut apart, an overlap's words would be heard twice.
     """
     chosen = choose_microphones(audio, labels)
-    clips = []
+    utterances = []
     for microphones in dict.fromkeys(chosen.values()):
         group = tuple(speaker for speaker in chosen if chosen[speaker] == microphones)
-        mixed = microphones.count == 1 and MIX
+        mixed = microphones.count == 1
         own = Diarization(replace(turn, speaker="") if mixed else turn for turn in labels if turn.speaker in group)
         turns = sorted(part for turn in own.merged(JOIN_MS) for part in _parts(audio, microphones, turn, span))
         for turn, sound in zip(turns, separate(audio, labels, turns, microphones), strict=True):
-            clips.append(Clip(turn.start_ms, sound, group if mixed else (turn.speaker,)))
-    return sorted(clips, key=lambda clip: (clip.speakers, clip.start_ms))
+            utterances.append(Utterance(turn.start_ms, sound, group if mixed else (turn.speaker,)))
+    return sorted(utterances, key=lambda utterance: (utterance.speakers, utterance.start_ms))
 
 
 def quietest(sound: np.ndarray) -> int:
