@@ -129,7 +129,7 @@ def walk(project, owner, make_member, upload, run_jobs):
         name = f"{method} {re.sub('<.*?>', '*', route)}"
         path = "/" + re.sub(r"<(?:\w+:)?(\w+)>", lambda match: str(parameters[match[1]]), route)
         if method == "GET":
-            body = {"data": {"first": "reference", "second": "head"} if "compar" in route else {}}
+            body = {"data": {"first": "reference", "second": "head"} if re.search("compar|difference", route) else {}}
         elif fields := body_fields(JSON).get(name):
             body = {"data": {field: values[field] for field in fields}, "content_type": JSON}
         else:
