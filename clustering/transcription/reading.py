@@ -6,6 +6,7 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
@@ -15,7 +16,7 @@ from clustering.formats import Captions, read_captions
 from clustering.formats.coverage import check_length
 from clustering.formats.label_file import NotLabels, clean_name, parse_each
 from clustering.formats.source import RawFile, Readable, load, naming
-from clustering.formats.times import span_ms
+from clustering.formats.times import parse_seconds, span_ms
 from clustering.timeline import Diarization, Turn
 from clustering.transcription.spelling import in_order, printable, respell, split_text, spread
 from clustering.transcription.words import MAX_WORDS, Origin, Transcript, Word
@@ -149,6 +150,9 @@ def _name(item: Json) -> str:
 
 
 def _number(value: object) -> float | None:
+    if isinstance(value, str):
+        with suppress(LabelError):
+            value = parse_seconds(value)
     return value if isinstance(value, int | float) and abs(value) < 1e15 else None
 
 

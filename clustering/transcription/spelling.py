@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -26,7 +27,7 @@ def printable(text: str) -> str:
 
 
 def split_text(text: str) -> list[Piece]:
-    return [(match[2], not match[1]) for match in WORD.finditer(" " + printable(text))]
+    return [(match[2], not match[1]) for match in WORD.finditer(" " + unicodedata.normalize("NFC", printable(text)))]
 
 
 def spread(pieces: Sequence[Piece], start_ms: int, end_ms: int, origin: Origin | None = None) -> list[Word]:

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -84,7 +85,7 @@ HELLO = [word("Hello", 1, 1.5), word("you", 1.5, 2)]
         ({"segments": [{"start": 1, "end": 2, "text": "Hello, you."}], "words": HELLO}, "Hello, you."),
         ({"text": "Hello, you.", "words": HELLO}, "Hello, you."),
         ({"transcription": [{"offsets": {"from": 1000, "to": 2000}, "text": " Hello"}]}, "Hello"),
-        ([{"speaker": "A", "start_time": 1, "end_time": 2, "words": "hello you"}], "hello you"),
+        ([{"speaker": "A", "start_time": "1.00", "end_time": "2.00", "words": "hello you"}], "hello you"),
         ({"segments": [{"text": "你好吗", "words": [word("你好", 1, 1.5), word("吗", 1.5, 2)]}]}, "你好吗"),
     ],
 )
@@ -107,3 +108,27 @@ def test_other_shapes_of_json(content, text):
 def test_what_is_no_transcript_of_this_recording(content, cause):
     with pytest.raises(LabelError, match=f"a.vtt: .*{cause}"):
         read_transcript(content, "a.vtt", duration_ms=10_000)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_damaged_json_is_read_or_refused_with_a_reason(seed):
+    chance = random.Random(seed)
+
+    def damaged(value):
+        if chance.random() < 0.08:
+            return chance.choice(
+                [None, True, -5, 1e300, 10**400, float("nan"), "", " ", "\ud800", [], {}, [1, 2], "x" * 300]
+            )
+        if isinstance(value, dict):
+            return {key: damaged(item) for key, item in value.items()}
+        return [damaged(item) for item in value] if isinstance(value, list) else value
+
+    segment = {"start": 1, "end": 2, "text": " Hello you", "speaker": "A", "words": HELLO}
+    for _ in range(25):
+        content = json.dumps(damaged({"language": "en", "segments": [segment, segment], "words": HELLO})).encode()
+        try:
+            transcript = read_transcript(content)
+        except LabelError:
+            continue
+        assert all(one.text.strip() and one.start_ms < one.end_ms for one in transcript.words)
+        assert json.loads(write_transcript(transcript, SPEAKERS, "json"))["lines"]
