@@ -14,6 +14,7 @@ from clustering.timeline import RATE, Diarization, Span, Turn
 from clustering.transcription.checkpoints import DEFAULT_MODEL, Checkpoint, Progress
 from clustering.transcription.languages import language_code
 from clustering.transcription.leaks import without_leaks
+from clustering.transcription.placing import with_origins
 from clustering.transcription.recognising import Recogniser
 from clustering.transcription.separation.voices import CONTEXT_MS, PER_MS
 from clustering.transcription.slices import slices
@@ -56,7 +57,7 @@ def transcribe_recording(
         language = part.language
     report(1.0)
     notes = [*audio.notes, *([] if words else [NO_WORDS_NOTE])]
-    return Transcript(words, language, notes, {"model": model, "stages": dict(stages)})
+    return Transcript(with_origins(words, labels), language, notes, {"model": model, "stages": dict(stages)})
 
 
 def transcribe_slice(

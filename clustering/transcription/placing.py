@@ -27,11 +27,14 @@ class TurnIndex(Generic[Timed]):
 
     def __init__(self, turns: Iterable[Timed]) -> None:
         self._turns: list[Timed] = sorted(turns, key=lambda turn: turn.start_ms)
-        self._starts = [turn.start_ms for turn in self._turns]
+        self._starts: list[int] = [turn.start_ms for turn in self._turns]
         self._under_way: list[list[Timed]] = [[]]  # as each turn starts
         for turn in self._turns:
-            earlier = self._under_way[-1][-MOST_TURNS:]
-            self._under_way.append([*(one for one in earlier if one.end_ms > turn.start_ms), turn])
+            self._add(turn)
+
+    def _add(self, turn: Timed) -> None:
+        going_on = [one for one in self._under_way[-1][-MOST_TURNS:] if one.end_ms > turn.start_ms]
+        self._under_way.append([*going_on, turn])
 
     def during(self, start_ms: int, end_ms: int) -> list[Timed]:
         first = bisect_right(self._starts, start_ms)

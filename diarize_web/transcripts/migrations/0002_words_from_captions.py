@@ -1,15 +1,16 @@
 from itertools import groupby
+from typing import Any
 
 from django.db import migrations
 
 from clustering.transcription.spelling import split_text, spread
 
 
-def split_captions_into_words(apps, schema_editor):
+def split_captions_into_words(apps: Any, schema_editor: Any) -> None:
     database = schema_editor.connection.alias
     Transcript, Minute = apps.get_model("transcripts", "Transcript"), apps.get_model("transcripts", "Minute")
     for old in apps.get_model("review", "Transcript").objects.using(database).iterator(chunk_size=10):
-        rows = [
+        rows: list[list[Any]] = [
             [word.start_ms, word.end_ms, word.text, None, word.attached, [start_ms, end_ms, "", number]]
             for number, (start_ms, end_ms, text) in enumerate(old.lines, 1)
             for word in spread(split_text(text), start_ms, end_ms)

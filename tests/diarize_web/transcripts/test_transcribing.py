@@ -7,7 +7,6 @@ import soundfile
 from django.conf import settings
 from django.core.files.base import ContentFile
 
-from clustering.errors import ModelError
 from clustering.formats import format_labels
 from clustering.timeline import RATE, Diarization
 from clustering.transcription.checkpoints import Checkpoint
@@ -26,14 +25,6 @@ from tests.harness.installation import wait_for
 LABELS = Diarization(SAMPLE_REFERENCE.turns[:4])
 
 
-@pytest.fixture(scope="module")
-def model():
-    try:
-        Checkpoint(settings.SPEECH_MODEL).fetch()
-    except ModelError:
-        pytest.skip("needs whisper-tiny, from huggingface.co")
-
-
 @pytest.fixture
 def meeting(upload, owner, caller, tmp_path):
     """A caller about a recording that has labels."""
@@ -44,7 +35,7 @@ def meeting(upload, owner, caller, tmp_path):
 
 
 @pytest.fixture
-def two_slices(monkeypatch, model, meeting, run_jobs):
+def two_slices(monkeypatch, tiny_whisper, meeting, run_jobs):
     """The same, prepared, and with a transcription queued."""
     monkeypatch.setattr("clustering.transcription.slices.SLICE_MS", 11_000)
     monkeypatch.setattr("clustering.transcription.slices.LEEWAY_MS", 5000)
@@ -170,7 +161,7 @@ def test_words_with_an_upload(ann, project, duet, fields, status, words, state):
     assert (made["words"], made["transcription"]) == (words, state)
 
 
-def test_a_real_worker_puts_a_slice_aside_for_an_upload_and_survives_a_kill(model, server, meeting, upload):
+def test_a_real_worker_puts_a_slice_aside_for_an_upload_and_survives_a_kill(tiny_whisper, server, meeting, upload):
     wait_for(lambda: meeting.get("{}")["playable"], "the preparation")
     child = wait_for(lambda: server.processes("compute"), "the worker's child")[0]
     child.suspend()  # which stands for a long slice
