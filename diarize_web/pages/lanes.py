@@ -27,7 +27,7 @@ class Verdict:
         return cls(comparison.scores, comparison.mapping, errors, comparison.confusion_matrix())
 
 
-@dataclass
+@dataclass(eq=False)
 class Lane:
     """`line_up` fills in each speaker's colour slot and, if there is a truth, its verdict."""
 

@@ -54,6 +54,7 @@ urlpatterns = [
     # Recordings
     path(RECORDING, recording.recording_page, name="recording"),
     path(RECORDING + "progress/", recording.progress, name="recording-progress"),
+    path(RECORDING + "name/", recording.name, name="speaker-name"),
     path(RECORDING + "settings/", recording_settings.settings, name="recording-settings"),
     path(RECORDING + "channels/", recording_settings.channels, name="recording-channels"),
     path(RECORDING + "reference/", recording_settings.add_reference, name="reference-add"),

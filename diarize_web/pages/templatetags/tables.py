@@ -36,10 +36,10 @@ def scores_table(rows: Sequence[tuple[str, str, Scores]], comparable: bool = Tru
 
 
 @register.inclusion_tag("diarize_web/parts/talk_time.html")
-def talk_time(lane: Lane) -> dict[str, Any]:
+def talk_time(lane: Lane, renames: bool = False) -> dict[str, Any]:
     times = lane.diarization.talk_time_ms()
-    rows = [(lane.label(name), slot, times.get(name, 0)) for name, slot in lane.slots.items()]
-    return {"rows": rows, "longest": max(times.values(), default=0), "total": sum(times.values())}
+    rows = [(name, lane.label(name), slot, times.get(name, 0)) for name, slot in lane.slots.items()]
+    return {"rows": rows, "longest": max(times.values(), default=0), "total": sum(times.values()), "renames": renames}
 
 
 @register.inclusion_tag("diarize_web/parts/confusion.html")

@@ -1,0 +1,86 @@
+// The whole transcript is in the page, so that the browser can search, select and print it. It stands in sheets, which
+// the browser lays out only when they come near the screen.
+import { clock } from "../clock.js";
+import { element } from "../element.js";
+import { slotClass } from "../theme.js";
+import { drawWords, wordFrom } from "../words.js";
+
+const SHEET_PARAGRAPHS = 25;
+const PARAGRAPH_PIXELS = 56; // guesses, for the height of what is not laid out
+const WORD_PIXELS = 1.8;
+const CUT_IN = 0.5; // seconds of talking at once that are worth a mention
+const LINGER = 0.6; // seconds of a pause for which the word before it is still the present one
+const SEEK_ERROR = 0.01;
+
+export class Paragraphs {
+  all = []; // each {start, end, speaker, aside, words, over: whom it cuts in on}, by their starts
+  #sheets = []; // each {drawn, paragraphs, source}
+  #look;
+
+  constructor(box) {
+    this.box = box;
+  }
+
+  /** Sheets that read as before are left alone, with any selection in them. */
+  set(rows, slots, mayRename) {
+    const look = JSON.stringify([...slots, mayRename]);
+    const sheets = [];
+    let floor;
+    for (let first = 0; first < rows.length; first += SHEET_PARAGRAPHS) {
+      const source = rows.slice(first, first + SHEET_PARAGRAPHS).map((row) => {
+        const over = !row.aside && floor?.speaker !== row.speaker && floor?.end - row.start > CUT_IN ? floor.speaker : null;
+        if (!(floor?.end > row.end)) floor = row;
+        return { ...row, over };
+      });
+      const old = this.#sheets[sheets.length];
+      const isSame = look === this.#look && old && JSON.stringify(old.source) === JSON.stringify(source);
+      sheets.push(isSame ? old : drawSheet(source, slots, mayRename));
+      if (!old) this.box.append(sheets.at(-1).drawn);
+      else if (!isSame) old.drawn.replaceWith(sheets.at(-1).drawn);
+    }
+    for (const { drawn } of this.#sheets.slice(sheets.length)) drawn.remove();
+    [this.#sheets, this.#look, this.all] = [sheets, look, sheets.flatMap((sheet) => sheet.paragraphs)];
+  }
+
+  /** A word for each person who is talking, and first that of whoever began last. */
+  wordsAt(time) {
+    const now = time + SEEK_ERROR;
+    const begun = this.all.filter(({ start, end }) => start <= now && now < end + LINGER).reverse();
+    const latest = begun.sort((a, b) => a.aside - b.aside).map(({ words }) => words.findLast(({ start }) => start <= now));
+    const saying = latest.filter((word) => word?.end > now);
+    return saying.length ? saying : latest.filter((word) => word?.end + LINGER > now).sort((a, b) => b.end - a.end).slice(0, 1);
+  }
+
+  /** The word being said, or else the next, or else the last. */
+  wordNear(time) {
+    const next = this.all.find(({ end }) => end > time)?.words.find(({ end }) => end > time);
+    return this.wordsAt(time)[0] ?? next ?? this.all.at(-1)?.words.at(-1);
+  }
+
+  between(start, end) {
+    return this.all.filter((paragraph) => paragraph.start <= end && paragraph.end >= start);
+  }
+}
+
+function drawSheet(source, slots, mayRename) {
+  const paragraphs = source.map((row) => ({ ...row, words: row.words.map(wordFrom) }));
+  const drawn = element("div", { className: "sheet" }, ...paragraphs.map((one) => drawParagraph(one, slots, mayRename)));
+  const height = paragraphs.reduce((sum, { words }) => sum + PARAGRAPH_PIXELS + WORD_PIXELS * words.length, 0);
+  drawn.style.containIntrinsicBlockSize = `auto ${Math.round(height)}px`;
+  return { drawn, paragraphs, source };
+}
+
+function drawParagraph({ start, speaker, aside, over, words }, slots, mayRename) {
+  const isKnown = slots.has(speaker);
+  // The keyboard names speakers in their own card, and not through thousands of stops here.
+  const name = isKnown && mayRename ? element("button", { tabIndex: -1, title: "Name this speaker" }) : element("strong");
+  if (name.matches("button")) name.dataset.rename = speaker;
+  Object.assign(name, { className: "speaker", textContent: speaker ?? "Unknown speaker" });
+  const head = element("div", { className: "said-by" }, name);
+  if (!aside) head.append(element("time", {}, clock(start)));
+  if (over) head.append(element("small", {}, `while ${over} is speaking`));
+  const className = `said ${isKnown ? slotClass(slots.get(speaker)) : ""} ${aside ? "aside" : ""}`;
+  const drawn = element("div", { className }, head, drawWords(words));
+  drawn.dataset.start = start;
+  return drawn;
+}
