@@ -1,9 +1,9 @@
-"""Make the sample meeting: three synthetic voices in a simulated room, with exact labels.
+"""Make the sample meeting: three synthetic voices in a simulated room, with exact labels and words.
 
     pip install piper-tts pyroomacoustics
-    python benchmarks/sample_meeting.py diarize_web/recordings/sample
+    python -m benchmarks.sample_meeting diarize_web/recordings/sample
 
-Piper's speech differs a little each time, so the sound and the labels are always written together.
+Piper's speech differs a little each time, so the sound, the labels and the captions are always written together.
 """
 # ruff: noqa: E501
 
@@ -17,6 +17,8 @@ from huggingface_hub import hf_hub_download
 from piper import PiperVoice
 from pyroomacoustics.directivities import Cardioid, DirectionVector
 from scipy import signal
+
+from clustering.formats.cues import Cue, write_cues
 
 RATE = 16_000
 STEM = "sample-meeting"
@@ -81,13 +83,14 @@ def load_voice(file: str) -> PiperVoice:
 def main(folder: Path) -> None:
     voices = {name: load_voice(file) for name, (file, _) in CAST.items()}
     responses = room_responses()
-    mix, labels, talked_until = np.zeros((180 * RATE, 2)), [], 0.0
+    mix, labels, cues, talked_until = np.zeros((180 * RATE, 2)), [], [], 0.0
     for pause, name, text in SCRIPT:
         dry = speak(voices[name], text)
         wet = signal.oaconvolve(dry[:, None], responses[name], axes=0)
         start, seconds = talked_until + pause, len(dry) / RATE
         mix[round(start * RATE) :][: len(wet)] += wet
         labels.append(f"SPEAKER {STEM} 1 {start:.3f} {seconds:.3f} <NA> <NA> {name} <NA> <NA>\n")
+        cues.append(Cue(round(1000 * start), round(1000 * start) + round(1000 * seconds), text, name))
         talked_until = max(talked_until, start + seconds)
     mix = mix[: round((talked_until + 1) * RATE)]
     room_tone = signal.lfilter([1], [1, -0.9], np.random.default_rng(0).standard_normal(mix.shape), axis=0)
@@ -95,6 +98,7 @@ def main(folder: Path) -> None:
     mix *= 0.8 / np.abs(mix).max()
     sf.write(folder / f"{STEM}.ogg", mix, RATE, subtype="OPUS", compression_level=0.885)
     (folder / f"{STEM}.rttm").write_text("".join(labels))
+    (folder / f"{STEM}.vtt").write_text(write_cues(cues, "vtt"))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.core.files.base import ContentFile
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from clustering.formats import LABEL_SUFFIXES
@@ -16,6 +17,8 @@ from diarize_web.runs.choices import default_methods_of
 from diarize_web.runs.uploads import upload_recording
 from diarize_web.teams.access import get_project, require_role
 from diarize_web.teams.models import Role
+from diarize_web.transcripts.transcribing import Hints
+from diarize_web.transcripts.uploads import words_for_upload
 
 SAMPLE = files("diarize_web.recordings") / "sample"
 
@@ -30,8 +33,13 @@ def upload(request: PageRequest, project_id: UUID) -> HttpResponse:
 @require_POST
 def sample(request: PageRequest, project_id: UUID) -> HttpResponse:
     project = get_project(request.user, project_id)
-    names = "sample-meeting.ogg", "sample-meeting.rttm"
-    sound, labels = (ContentFile((SAMPLE / name).read_bytes(), name) for name in names)
-    recording = upload_recording(request.user, project, [sound], reference=labels, name="Synthetic sample meeting")
-    messages.info(request, "This sample is synthetic: three computer voices in a simulated room.")
-    return redirect("recording", recording.id)
+    names = (f"sample-meeting.{extension}" for extension in ("ogg", "rttm", "vtt"))
+    sound, labels, captions = (ContentFile((SAMPLE / name).read_bytes(), name) for name in names)
+    words = words_for_upload(request.user, False, Hints(), captions)
+    recording = upload_recording(
+        request.user, project, [sound], reference=labels, besides=words, name="Synthetic sample meeting"
+    )
+    messages.info(
+        request, "This sample is synthetic: three computer voices in a simulated room. Its words are their script."
+    )
+    return redirect(reverse("recording", args=[recording.id]) + "?of=head")  # which leaves room for the words

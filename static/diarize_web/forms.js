@@ -27,6 +27,11 @@ document.addEventListener("submit", (event) => {
   sessionStorage.setItem(DRAFT, JSON.stringify({ place: placeOf(form), values: Object.fromEntries(values), opened }));
 });
 
+// A browser can't say what is wrong with a field that is folded away.
+document.addEventListener("invalid", ({ target }) => {
+  for (let fold = target.closest("details"); fold; fold = fold.parentNode.closest("details")) fold.open = true;
+}, { capture: true });
+
 function refill({ place, values, opened }, reason) {
   const form = postingForms().find((each) => placeOf(each) === place);
   if (!form) return;

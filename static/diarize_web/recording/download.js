@@ -3,11 +3,7 @@ document.getElementById("download").addEventListener("click", (event) => {
   const link = event.target.closest("a[data-options]");
   if (!link) return;
   const form = link.closest("form");
-  if (!form.checkValidity()) {
-    event.preventDefault();
-    form.querySelector("details").open = true;
-    form.reportValidity();
-  }
+  if (!form.reportValidity()) event.preventDefault();
   const values = new FormData(form);
   if (values.get("overlap")) values.set(values.get("overlap"), "true");
   const names = link.dataset.options.split(" ");

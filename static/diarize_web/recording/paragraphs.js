@@ -78,7 +78,7 @@ function drawParagraph({ start, speaker, aside, over, words }, slots, mayRename)
   Object.assign(name, { className: "speaker", textContent: speaker ?? "Unknown speaker" });
   const head = element("div", { className: "said-by" }, name);
   if (!aside) head.append(element("time", {}, clock(start)));
-  if (over) head.append(element("small", {}, `while ${over} is speaking`));
+  if (over) head.append(element("small", {}, `while ${over} speaks`));
   const className = `said ${isKnown ? slotClass(slots.get(speaker)) : ""} ${aside ? "aside" : ""}`;
   const drawn = element("div", { className }, head, drawWords(words));
   drawn.dataset.start = start;

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.core.files.base import ContentFile
 from django.urls import resolve
 
 from diarize_web.review.assignment import assign
@@ -12,7 +13,9 @@ from diarize_web.review.revisions import save_revision
 from diarize_web.teams.invitations import invite
 from diarize_web.teams.passwords import start_password_reset
 from diarize_web.teams.tokens import create_token
+from diarize_web.transcripts.files import set_transcript
 from tests.fixtures.review import add_run
+from tests.fixtures.words import whisper_json
 
 # Every rule, and then those that depend on size or colour.
 SCREENS = [
@@ -37,6 +40,8 @@ def furnished(project, owner, reviewer, make_scored):
     add_run(recording, "edsc", "S1 0 20")
     add_run(recording, "mgsc", "", state="failed", error="It ran out of memory.")
     save_revision(reviewer, recording, recording.reference.diarization, None)
+    words = whisper_json("Ann 0 9 Shall we begin?", "Bob 2 3 Yes.", "Bob 8 20 With the budget.")
+    set_transcript(owner, recording, ContentFile(words.replace(b"0.5}", b"0.2}", 1), "words.json"))
     add_comment(reviewer, recording, "Is this Ann?", 1000, 3000)
     assign(owner, [recording], owner)
     create_token(owner, "Nightly")
@@ -55,6 +60,7 @@ def serious_violations(page, scope, rules):
 
 def problems_at(page, path):
     page.goto(path)
+    page.locator("#transcript-state:visible").wait_for(state="detached")
     page.evaluate(UNFOLD)
     page.evaluate(Axe().axe_script)
     problems = []
@@ -90,4 +96,15 @@ def test_no_page_has_a_serious_violation(open_page, furnished, project, owner, r
                 seen.add(resolve(path).url_name)
                 waiting.append(path)
     assert problems == []
-    assert seen >= {"upload", "results", "members", "accounts", "recording-settings", "correct", "compare", "revision"}
+    assert seen >= {
+        "search",
+        "recording",
+        "upload",
+        "results",
+        "members",
+        "accounts",
+        "recording-settings",
+        "correct",
+        "compare",
+        "revision",
+    }

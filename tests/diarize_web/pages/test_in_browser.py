@@ -35,6 +35,7 @@ def test_from_the_first_account_to_a_downloaded_rttm(open_page, duet, tmp_path):
     page.get_by_role("button", name="Create account").click()
     page.get_by_role("link", name="Upload recordings").click()
     page.set_input_files("#files", [chosen("réunion 1.wav", duet.read_bytes()), chosen("réunion 1.rttm", DUET_RTTM)])
+    page.get_by_text("Methods and options").click()
     for method in ("fused", "hmm", "mgsc"):
         page.locator(f"[name=methods][value={method}]").uncheck()
     page.get_by_role("button", name="Upload and run").click()
@@ -58,7 +59,7 @@ def test_from_the_first_account_to_a_downloaded_rttm(open_page, duet, tmp_path):
 
     page.get_by_role("button", name="Download", exact=True).click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="RTTM", exact=True).click()
+        page.get_by_role("link", name="Download the labels").click()
     assert download.value.suggested_filename == "réunion 1.rttm"
     download.value.save_as(tmp_path / "found.rttm")
     (tmp_path / "truth.rttm").write_bytes(DUET_RTTM)
