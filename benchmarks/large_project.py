@@ -1,5 +1,6 @@
-"""A project of the size that the pages are timed on. Its labels are random, and its sound is the sample's, repeated."""
+"""A project of the size that the pages are timed on. Its labels and words are random; its sound is the sample's."""
 
+import json
 import random
 import tempfile
 from dataclasses import asdict
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import av
 from django.core.files import File
+from django.core.files.base import ContentFile
 from django.test import Client
 
 from clustering.methods.registry import METHODS
@@ -22,9 +24,11 @@ from diarize_web.recordings.turns import encode_turns
 from diarize_web.runs.models import Run, Score, stored_labels
 from diarize_web.teams.accounts import create_account
 from diarize_web.teams.models import User
+from diarize_web.transcripts.files import set_transcript
 
 RECORDINGS = 2000
 SPEAKERS = 6
+WORDS_A_TURN = 8
 HOUR_MS = 3_600_000
 
 
@@ -71,6 +75,16 @@ def label(recordings: list[Recording], turns: int, chance: random.Random) -> Non
         )
 
 
+def words_for(labels: Diarization, chance: random.Random) -> File:
+    def word(turn: Turn, index: int) -> dict:
+        start, end = (turn.start_ms + turn.duration_ms * edge // WORDS_A_TURN for edge in (index, index + 1))
+        text = f"word{chance.randrange(5000)}"
+        return {"word": text, "start": start / 1000, "end": end / 1000, "score": chance.betavariate(5, 1)}
+
+    segments = [{"words": [word(turn, index) for index in range(WORDS_A_TURN)]} for turn in labels]
+    return ContentFile(json.dumps({"language": "en", "segments": segments}).encode(), "words.json")
+
+
 def stored_recording(user: User, path: Path) -> Recording:
     with path.open("rb") as file, new_recording(user, user.personal_project, [File(file, path.name)]) as recording:
         return recording
@@ -109,6 +123,7 @@ def build() -> tuple[str, str, str, str]:
                 meeting.peaks = store(meeting.id, "peaks", File(waveform))
         meeting.save()
         label([meeting], 1250 * hours, chance)
+        set_transcript(user, meeting, words_for(meeting.references.get().diarization, chance))
         meetings.append(str(meeting.id))
 
     others = (Recording(project=project, name=f"Meeting {n}.wav", duration_ms=HOUR_MS // 6) for n in range(RECORDINGS))

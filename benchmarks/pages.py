@@ -26,11 +26,11 @@ CROWD_SECONDS = 60
 SETTLING_SECONDS = 8  # for a new worker to finish its imports
 THINKING_SECONDS = (2, 8)  # between one person's actions
 
-# Resolves when the timeline has its turns and the frame that shows them has been painted.
-DRAWN = """() => new Promise(function look(resolve) {
-  if (document.querySelectorAll(".timeline-plot .js-fill").length < 3) requestAnimationFrame(() => look(resolve));
-  else requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
-})"""
+# Resolves when the words can be read and played, and when the timeline has its turns, each as painted.
+SHOWN = """() => Promise.all([".said", ".js-fill"].map((part) => new Promise(function look(resolve) {
+  const isThere = document.querySelector(part) && !document.querySelector(".play").disabled;
+  requestAnimationFrame(() => (isThere ? setTimeout(() => resolve(performance.now())) : look(resolve)));
+})))"""
 # From the next click until the sound has moved on from where it was sent.
 TIME_NEXT_SEEK = """() => {
   const audio = document.querySelector("audio");
@@ -73,30 +73,37 @@ def long_meeting(site: Site) -> None:
         context.add_cookies([{"name": "sessionid", "value": site.session, "url": site.server.url}])
         page = context.new_page()
 
-        def visit() -> float:
+        def visit() -> list[float]:
             page.goto("about:blank")
             page.goto(f"{site.server.url}/recordings/{site.long_meeting}/", wait_until="commit")
-            return page.evaluate(DRAWN)
+            return page.evaluate(SHOWN)
 
-        def visit_a_new_server() -> float:
+        def first_visit() -> list[float]:
+            context.new_cdp_session(page).send("Network.clearBrowserCache")
+            return visit()
+
+        def visit_a_new_server() -> list[float]:
             page.goto("about:blank")
             site.server.stop()
             site.server.start()
             time.sleep(SETTLING_SECONDS)
-            return visit()
+            return first_visit()
 
         time.sleep(SETTLING_SECONDS)
-        loads = [visit() for _ in range(REPEATS + 2)]
-        uncached = [visit_a_new_server() for _ in range(3)]
+        visits = {
+            "a later visit": [visit() for _ in range(REPEATS + 2)][2:],
+            "a browser's first visit": [first_visit() for _ in range(REPEATS)],
+            "a first visit to a server that has just started": [visit_a_new_server() for _ in range(3)],
+        }
         page.wait_for_function("() => document.querySelector('audio').readyState > 0")
         for x in random.Random(0).sample(range(1000), REPEATS):
             page.evaluate(TIME_NEXT_SEEK)
             page.locator(".timeline-area").click(position={"x": x, "y": 40})
             seeks.append(page.evaluate("window.seek"))
         context.close()
-    report("Recording page, 4 hours, 5,000 turns, four runs", loads[2:])
-    report("The same, when the server has not shown it before", uncached)
-    report("The same, in a browser's first two visits, before it has Plotly compiled", loads[:2])
+    for kind, times in visits.items():
+        report(f"4 hours, 5,000 turns, 40,000 words and four runs: usable on {kind}", [usable for usable, _ in times])
+        report("The same, until the timeline is drawn", [drawn for _, drawn in times])
     report("A seek in it, until the sound plays", seeks)
 
 

@@ -45,6 +45,7 @@ def test_on_the_pages_and_in_the_api(server, page, owner, project, duet):
     assert '"share"' in api.call("GET", "/methods").text
     page.goto(f"/projects/{project.id}/upload/")
     page.set_input_files("#files", duet)
+    page.get_by_text("Methods and options").click()
     for method in BUILT_IN:
         page.locator(f"[name=methods][value={method}]").uncheck()
     page.locator("[name=methods][value=halves]").check()

@@ -44,6 +44,8 @@ export class Following {
     const span = spanOf(this.#word);
     span.style.scrollMarginTop = `${this.#kept + (innerHeight - this.#kept) / 4}px`;
     span.scrollIntoView({ block: "start", behavior });
+    // Sheets take their true height only once they are near, which may move the word.
+    if (behavior === "instant") requestAnimationFrame(() => setTimeout(() => span.scrollIntoView({ block: "start" })));
   }
 
   #onTime() {

@@ -11,7 +11,7 @@ export function attachNaming(lanes) {
 
   function explain() {
     const typed = name.value.trim();
-    const isTaken = typed !== speaker.value && lane().speakers.some((other) => other.name === typed);
+    const isTaken = typed !== speaker.value && lane()?.speakers.some((other) => other.name === typed);
     document.getElementById("naming-title").textContent = `Who is ${speaker.value}?`;
     document.getElementById("naming-merges").hidden = !isTaken;
     save.textContent = isTaken ? "Make them one speaker" : "Save the name";
@@ -23,6 +23,8 @@ export function attachNaming(lanes) {
     speaker.value = name.value = button.dataset.rename;
     labels.value = button.closest("[data-labels]").dataset.labels;
     at.value = button.closest("[data-start]")?.dataset.start ?? (player.time || "");
+    dialog.querySelector(".notice.error")?.remove();
+    name.disabled = hear.disabled = save.disabled = false; // a refused form comes back without its speaker
     explain();
     dialog.showModal();
     name.select();

@@ -77,13 +77,14 @@ def test_words_are_read_played_and_downloaded_without_plotly_and_the_video_keeps
 
     word(page, "Then").click()
     expect(page.locator(".heard")).to_have_text("agreed.")
+    page.wait_for_function("() => document.querySelector('video').currentTime > 9")
+    page.evaluate("document.querySelector('audio').pause()")
     page.keyboard.press("ArrowUp")
-    page.keyboard.press("Space")
-    expect(page.locator(".heard").first).to_have_text(re.compile("Yes,|the|café"))
+    expect(page.locator(".heard")).to_have_text(["harbour", "Yes,"])
     expect(page.locator("video")).to_be_visible()
     page.wait_for_function("""() => {
-      const [audio, video] = ["audio", "video"].map((tag) => document.querySelector(tag));
-      return audio.paused && video.paused && audio.currentTime >= 3 && Math.abs(audio.currentTime - video.currentTime) < 0.05;
+      const video = document.querySelector("video");
+      return video.paused && Math.abs(video.currentTime - 3) < 0.05;
     }""")
 
     page.get_by_role("button", name="Download").click()

@@ -83,8 +83,7 @@ def test_refused_options_leave_their_dialog_open(page, labelled):
     page.get_by_role("button", name="New run").click()
     page.locator("#run details").evaluate_all("all => all.forEach((each) => (each.open = true))")
     page.locator("[name=methods][value=edsc]").check()
-    field = page.locator("#run [type=number][name^='edsc.']").first
-    field.evaluate("field => field.form.noValidate = true")
+    field = page.locator("#run [placeholder][name^='edsc.']").first
     field.fill("-5")
     page.get_by_role("button", name="Run", exact=True).click()
     expect(page.locator("#run .notice.error")).to_be_visible()
