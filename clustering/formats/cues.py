@@ -21,6 +21,7 @@ JOINER = "\u2060"  # invisible. SRT has no escapes, so this is put inside whatev
 TIMING = re.compile(r"([\d:.,]+)\s*(?:-{1,3}>|[–—]>|→)\s*([\d:.,]+)(?:\s|$)")
 MEANT_AS_TIMING = re.compile(r"\S{0,20}\d\S{0,20} *--> |\d+:\d\d:\d\d[.,]\d+\W+\d+:\d\d|[\d:.,]+ *-->")
 UNPADDED = r"(?:(?:0|[1-9]\d?):){2}(?:0|[1-9]\d?)\.(?:0|[1-9]\d{0,2})"
+WEBEX_ID = re.compile(r'\d+ "([^"<>]{1,200})" \(\d+\)')  # it names the speaker above the times
 NOT_A_CUE = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)(\s|$)")
 TAGS = r"b|i|u|s|c|v|lang|ruby|rt|font|span|br|p|em|strong|\d[\d:.]*+"  # and not <inaudible>, which is a word
 MARKUP = re.compile(rf"</?(?:{TAGS})(?:[\s./][^<>]*)?>|\{{\\[^{{}}]*\}}", re.IGNORECASE)
@@ -49,7 +50,7 @@ def read_raw_cues(file: RawFile) -> list[Cue]:
 
 def _blocks(file: RawFile) -> Iterator[tuple[int, list[str]]]:
     """Each timing line, by its number, with the lines of text under it."""
-    start, previous = 0, -1
+    start, previous, above = 0, -1, ""
     block: list[str] = []
     is_comment = may_be_id = False
     for number, line in file.lines():
@@ -57,8 +58,11 @@ def _blocks(file: RawFile) -> Iterator[tuple[int, list[str]]]:
         if MEANT_AS_TIMING.match(line) or TIMING.match(line):
             if block:
                 yield start, block[:-1] if may_be_id and not after_blank else block
-            start, block, is_comment, may_be_id = number, [line], False, False
+            webex = WEBEX_ID.fullmatch(above)
+            start, block, is_comment, may_be_id = number, [line, f"<v {webex[1]}>"] if webex else [line], False, False
+            above = ""
             continue
+        above = line
         if after_blank:
             is_comment = bool(NOT_A_CUE.match(line))
         may_be_id = not is_comment and (after_blank or line.isdigit())

@@ -36,7 +36,13 @@ FORMATS = {
     known.extension.lower(): known
     for known in (
         Format("rttm", "RTTM", "rttm", "text/plain", r"^(SPEAKER|SPKR-INFO|NOSCORE)[ \t].*<NA>"),
-        Format("txt", "Audacity labels", "audacity", "text/plain", r"\A\s*(\Z|\d[\d.,eE+-]*[ \t]+\d[\d.,eE+-]*\s)"),
+        Format(
+            "txt",
+            "Audacity labels",
+            "audacity",
+            "text/plain",
+            r"\A\s*(\Z|\d[\d.,eE+-]*[ \t]+\d[\d.,eE+-]*\s(?![\d.,]+\t\S))",
+        ),
         Format("csv", "CSV", "delimited", "text/csv"),
         Format("tsv", "TSV", "delimited", "text/tab-separated-values"),
         Format("json", "JSON", "json_labels", "application/json", r"\A\s*(\{|\[\s*[\[\]{])"),
@@ -49,11 +55,15 @@ FORMATS = {
         Format("cha", "CHAT", "chat", signature=r"^@(UTF8|Begin)\s"),
         Format("trs", "Transcriber", "transcriber", signature=r"<Trans[\s>]"),
         Format("ctm", "CTM", "ctm"),
+        Format("mdtm", "MDTM", "mdtm"),
         Format("jsonl", "JSON Lines", "json_labels"),
         Format("aud", "WhisperX's labels", "audacity"),
         Format("uem", "UEM", "uem"),
     )
 }
+PRINTED = Format(
+    "txt", "pyannote's printed turns", "pyannote_text", signature=r"\A\s*(\[ *-?[\d:.]+ -->|start=[-\d.]+s)"
+)
 WRITABLE = {name: known for name, known in FORMATS.items() if known.media_type}
 LABEL_SUFFIXES = frozenset(f".{name}" for name in FORMATS)
 WHAT_IS_READ = f"Labels are read from {', '.join(known.title for known in FORMATS.values())}."
@@ -85,4 +95,6 @@ def _read_text(file: RawFile) -> LabelFile:
 
 def _recognised(file: RawFile) -> Format | None:
     start = file.text[:4000]
-    return next((one for one in FORMATS.values() if one.signature and re.search(one.signature, start, re.M)), None)
+    return next(
+        (one for one in (*FORMATS.values(), PRINTED) if one.signature and re.search(one.signature, start, re.M)), None
+    )

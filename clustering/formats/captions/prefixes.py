@@ -35,6 +35,7 @@ HEADING = re.compile(
     r"|important|problem|first|second|third|finally|next|(number|point|question) \w+|erstens|zweitens|achtung)\b"
     r"( (\w+))?"
 )
+SAID = re.compile(r"(?i)\b(i|we|you|it|this|that|here|there|what|so|and|but|is|are|was|have|has|said|ist|est|es)\b")
 LEADS_TO_A_TITLE = re.compile(r"(?i)(\b(called|named|(en)?titled|book|film|movie|show|paper|read|watched)|:)$")
 SENTENCE_END = re.compile(r"[.?!…。？！\-–—][\"'”’)\]]*$")
 
@@ -118,6 +119,10 @@ def _names(openings: Sequence[_Opening], known: Collection[str]) -> tuple[set[st
         )
 
     names = certain | {one.name for one in prefixed if is_plausible(one)}
+    if on_all and len(names) > 1 and 2 * len(names) > len(uses):  # then the odd ones are names too
+        odd = {one.name for one in prefixed if not (HEADING.fullmatch(one.name) or _is_a_title(one))} - names
+        if odd := {name for name in odd if not (SAID.search(name) or UNSPACED.search(name))}:
+            return names, odd
     announced = {one.name for one in prefixed if one.after_change and one.name.isupper()} & names
     if not (announced or _is_a_habit([one.name if one.name in names else "" for one in openings])):
         return certain, set()

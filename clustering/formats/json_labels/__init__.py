@@ -87,7 +87,8 @@ def _span(start: Any, end: Any) -> Span:
 def _read_turns(found: Any, duration_ms: int | None) -> LabelFile:
     """A list of objects is a table, whose keys are its headings."""
     while isinstance(found, dict):
-        found = next((found[key] for key in LISTS if key in found), None)
+        listed = [found[key] for key in LISTS if key in found]
+        found = next(filter(None, listed), listed[0] if listed else None)
     if not isinstance(found, list) or not all(isinstance(turn, dict) for turn in found):
         raise NotLabels(EXPECTED)
     if not found:

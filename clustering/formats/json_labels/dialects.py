@@ -170,6 +170,34 @@ def _eleven_labs(document: Any, notes: list[str]) -> Iterator[Segment]:
             yield Segment(one["start"], one["end"], one.get("speaker_id"), is_word=True)
 
 
+def _watson(document: Any, notes: list[str]) -> Iterator[Segment]:
+    return (Segment(one["from"], one["to"], one["speaker"], is_word=True) for one in document["speaker_labels"])
+
+
+def _speechmatics(document: Any, notes: list[str]) -> Iterator[Segment]:
+    for one in document["results"]:
+        if one.get("type") != "punctuation" and one.get("alternatives"):
+            parts = one.get("channel"), one["alternatives"][0].get("speaker")
+            speaker = " ".join(part for part in parts if part not in (None, "UU"))  # UU: it could not tell
+            yield Segment(one["start_time"], one["end_time"], speaker, is_word=True)
+
+
+def _fast_whisper(document: Any, notes: list[str]) -> Iterator[Segment]:
+    """Its last segment may have no end."""
+    for one in document["speakers"]:
+        start, end = one["timestamp"]
+        if end is None:
+            notes.append("A segment without an end was left out.")
+        else:
+            yield Segment(start, end, one["speaker"])
+
+
+def _funasr(document: Any, notes: list[str]) -> Iterator[Segment]:
+    for recording in document if isinstance(document, list) else [document]:
+        for one in recording["sentence_info"]:
+            yield Segment(one["start"] / 1000, one["end"] / 1000, one.get("spk"), str(recording.get("key", "")))
+
+
 def _first(document: Any) -> dict[str, Any]:
     first = at(document, 0) if isinstance(document, list) else document
     return first if isinstance(first, dict) else {}
@@ -203,5 +231,9 @@ DIALECTS = (
         "Label Studio", lambda found: isinstance(found, list) and any(map(_labelled_regions, found)), _label_studio_min
     ),
     Dialect("NeMo", lambda found: "audio_filepath" in _first(found) and "start" not in _first(found), _nemo),
+    Dialect("FunASR", lambda found: "sentence_info" in _first(found), _funasr),
+    Dialect("IBM Watson", lambda found: at(found, "speaker_labels", 0, "to"), _watson),
+    Dialect("insanely-fast-whisper", lambda found: at(found, "speakers", 0, "timestamp"), _fast_whisper),
+    Dialect("Speechmatics", lambda found: at(found, "results", 0, "alternatives", 0, "content"), _speechmatics),
     Dialect("whisper.cpp", lambda found: at(found, "transcription", 0, "offsets"), _whisper_cpp),
 )

@@ -38,6 +38,8 @@ def read_rows(rows: Iterable[Row], file: RawFile, row_name: str) -> LabelFile | 
             return _from_tiers(columns, body, annotations, file, row_name)
         if "segment_onset" in columns.headings_in_lower_case:
             columns, body = _child_project(columns, list(body))
+        if columns.headings_in_lower_case == ["labels", "start", "stop"]:
+            return _ina_speech_segmenter(columns, list(body), file, row_name)
         return read_table(columns, body, file.duration_ms, row_name)
     # Lines above ELAN's rows name the media, or are somebody's title.
     first = next((n for n, (_, row) in enumerate(top) if sum(map(bool, row)) > 2 and row[0][:1] != "#"), None)
@@ -78,8 +80,8 @@ def _elan_rows(first: Sequence[str]) -> tuple[Columns, Annotations] | None:
         next((kind for kind, form in ELAN_TIMES.items() if re.fullmatch(form, cell.strip())), "")
         for cell in first[:MAX_COLUMNS]
     ]
-    start = next((column for column in (1, 2) if kinds[column : column + 1] not in ([], [""])), 0)
-    times = list(takewhile(bool, kinds[start:])) if start else []
+    start = next((column for column, kind in enumerate(kinds[:3]) if kind), 0)
+    times = list(takewhile(bool, kinds[start:]))
     if not times or times[0] == "frames" or times[0] not in times[1:]:
         return None
     ways = times.index(times[0], 1)
@@ -93,7 +95,9 @@ def _elan_rows(first: Sequence[str]) -> tuple[Columns, Annotations] | None:
         index["file"] = source[0]
     unit = "milliseconds" if times[0] == "milliseconds" else ""
     columns = Columns(index, {"start": unit, "end": unit}, MAX_COLUMNS)
-    return columns, lambda row: [(_cell(row, 0), _cell(row, 1) if start == 2 else "", _cell(row, text))]
+    return columns, lambda row: [
+        (_cell(row, 0) if start else "default", _cell(row, 1) if start == 2 else "", _cell(row, text))
+    ]
 
 
 def _child_project(columns: Columns, rows: list[Row]) -> tuple[Columns, Iterator[Row]]:
@@ -110,6 +114,16 @@ def _child_project(columns: Columns, rows: list[Row]) -> tuple[Columns, Iterator
         return [*row[:speaker], "" if _cell(row, kind) == "NA" else _cell(row, kind), *row[speaker + 1 :]]
 
     return replace(columns, may_lack_speaker=True), ((number, named(row)) for number, row in rows)
+
+
+def _ina_speech_segmenter(columns: Columns, rows: list[Row], file: RawFile, row_name: str) -> LabelFile:
+    """Its labels are kinds of sound. Those of speech serve as segments."""
+    kinds = {_cell(row, 0) for _, row in rows}
+    if not kinds <= {"male", "female", "speech", "music", "noise", "noEnergy"}:
+        return read_table(columns, rows, file.duration_ms, row_name)
+    speech = [(number, row) for number, row in rows if _cell(row, 0) in ("male", "female", "speech")]
+    reason = "inaSpeechSegmenter tells speech from music, and men from women, but doesn't say who spoke."
+    return replace(read_table(columns, speech, file.duration_ms, row_name), without_speakers=reason)
 
 
 def _from_tiers(

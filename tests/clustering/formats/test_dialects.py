@@ -80,6 +80,14 @@ JSON = {
             ],
         }
     ],
+    "watson": {"results": [], "speaker_labels": each(lambda w, s, e: {"from": s, "to": e, "speaker": w}, IN_WORDS)},
+    "speechmatics": {
+        "results": each(
+            lambda w, s, e: {"start_time": s, "end_time": e, "alternatives": [{"content": "so", "speaker": w}]}
+        )
+    },
+    "fast-whisper": {"speakers": each(lambda w, s, e: {"speaker": w, "timestamp": [s, e]}), "chunks": []},
+    "funasr": [{"key": "m", "sentence_info": each(lambda w, s, e: {"spk": w, "start": s * 1000, "end": e * 1000})}],
     "label-studio-min": [{"audio": "m.wav", "label": each(region)}],
     "rev": {"monologues": each(lambda w, s, e: {"speaker": w, "elements": [{"ts": s, "end_ts": e}, {"value": "."}]})},
     "whisperx": {"segments": [*each(lambda w, s, e: {"speaker": w, "start": s, "end": e}), {"start": 7, "end": 8}]},
@@ -105,6 +113,11 @@ FILES = {f"{name}.json": json.dumps(document) for name, document in JSON.items()
     "1250\t3000\tso\t\t\tm.eaf\n4000\t6500\t\tno\tloud\tm.eaf\n",
     "praat.txt": "line\ttmin\ttier\ttext\ttmax\n1\t0\tIda\t?\t1.25\n2\t1.25\tIda\tso\t3\n3\t4\tMax\tno\t6.5\n",
     "childproject.csv": "segment_onset,segment_offset,speaker_id,speaker_type\n1250,3000,Ida,FEM\n4000,6500,NA,Max\n",
+    "webex.vtt": 'WEBVTT\n\n1 "Ida" (12)\n00:01.250 --> 00:03.000\nSo.\n\n2 "Max" (34)\n00:04.000 --> 00:06.500\nNo.',
+    "printed.txt": "[ 00:00:01.250 -->  00:00:03.000] A Ida\n[ 00:00:04.000 -->  00:00:06.500] B Max\n",
+    "loop.txt": "start=1.25s stop=3.0s speaker_Ida\nstart=4.0s stop=6.5s speaker_Max\n",
+    "a.mdtm": "m 1 1.25 1.75 speaker NA unknown Ida\nm 1 4 2.5 speaker NA unknown Max\n",
+    "elan-no-tier.txt": "1.25\t3.0\t1.75\tIda\n4.0\t6.5\t2.5\tMax\n",
     "teams.txt": "0:0:1.250 --> 0:0:3.0\nIda\nSo.\n0:0:4.0 --> 0:0:6.500\nMax\nNo.\n",
 }
 
@@ -140,6 +153,8 @@ def test_a_damaged_file_gives_sound_turns_or_a_refusal(name):
         ([">> IDA: Hi,", "you.", ">> Me?", "Why?", "&gt;&gt; MAX: No."], "IDA IDA - - MAX"),
         (["Ida: I read", "Dark Water: The Return.", "so", "Max: Oh.", "Ida: Yes."], "Ida Ida Ida Max Ida"),
         (["Ida: Hi.", "Note: It rains.", "Max: Oh.", "Note: Again.", "Ida: Yes."], "Ida Ida Max Max Ida"),
+        (["Ida Roe: So", "Roe, Max: Yes", "phone of ann: ok"], "Ida_Roe Roe,_Max phone_of_ann"),
+        (["Ida: So,", "we need two things: tea", "Max: Oh.", "Ida: Yes."], "Ida Ida Max Ida"),
         (["陈静：早", "问题是：没有钱", "刘洋：对", "陈静：好"], "陈静 陈静 刘洋 陈静"),
     ],
 )
@@ -201,6 +216,7 @@ def test_a_column_of_recordings(heading):
         ("a.ctm", "m 1 0 1 hello 0.9", "doesn't say who spoke them. Give the RTTM"),
         ("a.json", '{"audio_filepath": "a.wav", "label": "infer", "rttm_filepath": "a.rttm"}', "Give the RTTM"),
         ("a.aud", "0\t1\tGood morning, all.\n1\t2\tShall we start?\n", "don't say who speaks"),
+        ("a.csv", "labels\tstart\tstop\nmale\t0\t2.5\nmusic\t2.5\t4\n", "tells speech from music"),
         ("a.cha", "@Begin\n*MOT:\thello .\n", "has no times"),
         ("a.txt", "a.wav\t0.5\t2.0\tIda\n", "header row"),
     ],
