@@ -1,13 +1,16 @@
 """The correction editor. Its script loads and saves the labels through the API."""
 
+from functools import cache
+from pathlib import Path
 from uuid import UUID
 
+from django.contrib.staticfiles import finders
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from diarize_web.jobs.models import State
+from diarize_web.jobs.models import UNFINISHED, State
 from diarize_web.pages.lanes import speaker_slots
 from diarize_web.pages.request import PageRequest
 from diarize_web.recordings.access import get_audible_recording
@@ -18,6 +21,8 @@ from diarize_web.runs.models import Run
 from diarize_web.runs.ranking import rank
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Role
+from diarize_web.transcripts.models import Transcription
+from diarize_web.transcripts.reading import has_transcript
 
 
 @never_cache
@@ -40,16 +45,27 @@ def correct(request: PageRequest, recording_id: UUID) -> HttpResponse:
         "open": "head" if key == "head" else labels.key,
         "slots": list(colours.items()),
         "otherRuns": [],
+        "words": False,
     }
     context = {"recording": recording, "labels": labels, "blind": bool(blind_pass), "setup": setup}
+    context["modules"] = _modules()
     if not blind_pass:
         review = Review.of(recording)
         runs = sorted(Run.objects.filter(recording=recording, state=State.FINISHED).brief(), key=rank)
         setup["otherRuns"] = _second_opinions(runs, labels)
+        context["transcribing"] = Transcription.objects.filter(recording=recording, state__in=UNFINISHED).exists()
+        setup["words"] = context["transcribing"] or has_transcript(recording)
         context["review"] = review
         context["replaces"] = review.head if review.head != labels.source else None
         context["guides"] = _guides(recording, runs)
     return render(request, "diarize_web/editor/page.html", context)
+
+
+@cache
+def _modules() -> list[str]:
+    """The editor's scripts, for the browser to fetch together and not one import after another."""
+    folder = Path(str(finders.find("diarize_web/editor")))
+    return sorted(path.relative_to(folder.parents[1]).as_posix() for path in folder.rglob("*.js"))
 
 
 def _second_opinions(runs: list[Run], labels: Labels) -> list[UUID]:

@@ -15,9 +15,15 @@ const sign = (index) => (index % 2 ? 1 : -1); // a pair of keys goes back, then 
 
 /**
  * A command has `keys`, `help`, and `run`, which is told the index of the key and may return words to show.
- * With `repeats` it goes on while the key is held; `buttons` names a toolbar button for each of its first keys.
+ * With `repeats` it goes on while the key is held, and with `only` its keys are its own only while that is true.
+ * `button` is its name in the toolbar, when to show it there and, if not its first key, the keys to show on it.
+ *
+ * `wordGroups` are the commands for words, if there are any.
  */
-export function commandTable({ work, listening, editing, doubts, guide, panel, saving }) {
+export function commandTable({ work, listening, editing, doubts, guide, panel, savings }, wordGroups) {
+  const onTurn = () => Boolean(work.turn) && !work.span;
+  const onSpan = () => Boolean(work.span);
+  const onNothing = () => !work.focus;
   const neighbour = (index) => needs(listening.neighbour(sign(index)), `No turn ${index ? "after" : "before"} this.`);
 
   function visitDoubt(direction) {
@@ -35,7 +41,7 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
       {
         keys: ["R"],
         help: "Replay this turn",
-        buttons: ["Replay"],
+        button: ["Play", () => onTurn() || onSpan()],
         run: () => listening.play(work.focus ?? editing.turn),
       },
       {
@@ -47,11 +53,11 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
         },
       },
       {
-        keys: ["ArrowUp", "ArrowDown"],
-        help: "Previous or next turn",
-        buttons: ["Previous", "Next"],
+        keys: ["ArrowDown", "ArrowUp"],
+        help: "Next or previous turn",
+        button: ["Next turn", () => onNothing() || onTurn()],
         repeats: true,
-        run: (index) => listening.visit(neighbour(index)),
+        run: (index) => listening.visit(neighbour(1 - index)),
       },
       {
         keys: ["V", "Shift+V"],
@@ -62,7 +68,7 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
       {
         keys: ["N", "Shift+N"],
         help: "Next or previous doubtful turn",
-        buttons: ["Next doubt"],
+        button: ["Next doubtful turn", () => (onNothing() || onTurn()) && doubts.turns.length > 0],
         run: (index) => visitDoubt(-sign(index)),
       },
       {
@@ -123,15 +129,17 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
       {
         keys: ["M"],
         help: "Start marking a span at the playhead, or stop",
-        buttons: ["Mark"],
+        button: ["Mark from here", onNothing],
         run: () => listening.mark(),
       },
       {
         keys: ["Escape"],
-        help: "Leave a control; else drop the mark, then the selection",
+        help: "Leave a control; else drop the words or the mark, then the turn",
         run() {
           const editor = document.getElementById("editor");
-          if ([editor, document.body].includes(document.activeElement)) work.select(work.span ? work.selection : []);
+          const [word] = work.words;
+          const rest = word ? [work.turnAt(word.start, work.script.locate(word).paragraph.speaker)] : work.selection;
+          if (document.activeElement.matches("body, #editor, #words")) work.select(word || work.span ? rest : []);
           editor.focus({ preventScroll: true });
         },
       },
@@ -154,7 +162,7 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
     Speakers: [
       {
         keys: DIGITS,
-        help: "Give this turn or the marked span to that speaker",
+        help: "Give the selected turns, words or span to that speaker",
         run: (index) => editing.give(editing.speakerAt(index)),
       },
       {
@@ -162,13 +170,23 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
         help: "Give it to a new speaker",
         run: () => editing.give(editing.speakerAt(work.speakers.length)),
       },
-      { keys: ["G"], help: "Give it to a speaker by name", buttons: ["Give"], run: () => panel.askToGive() },
+      {
+        keys: ["G", "Ctrl+G"],
+        help: "Give it to a speaker by name",
+        button: ["Change speaker", () => !onNothing() && !listening.held, "1–9"],
+        run: () => panel.askToGive(),
+      },
       {
         keys: shifted(DIGITS),
         help: "Add a turn on top, over the marked span or at the playhead",
         run: (index) => editing.add(editing.speakerAt(index)),
       },
-      { keys: ["A"], help: "Add a turn for a speaker by name", buttons: ["Add"], run: () => panel.askToAdd() },
+      {
+        keys: ["A"],
+        help: "Add a turn for a speaker by name",
+        button: ["Add a speaker on top", onSpan],
+        run: () => panel.askToAdd(),
+      },
       {
         keys: ["H"],
         help: "Hear a sample of this speaker; again for another",
@@ -178,23 +196,28 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
       { keys: ["Shift+G"], help: "Merge this speaker into another", run: () => panel.askToMerge(editing.turn.speaker) },
     ],
     Turns: [
-      { keys: ["S"], help: "Split at the playhead", buttons: ["Split"], run: () => editing.split() },
+      {
+        keys: ["S"],
+        help: "Split at the playhead",
+        button: ["Split here", () => onTurn() && work.selection.length === 1],
+        run: () => editing.split(),
+      },
       {
         keys: ["J", "Shift+J"],
         help: "Join the selected turns, or with the speaker's next or previous",
-        buttons: ["Join"],
+        button: ["Join them", () => onTurn() && work.selection.length > 1],
         run: (index) => editing.join(-sign(index)),
       },
       {
         keys: ["X", "Delete", "Backspace"],
         help: "Delete this turn, or clear the marked span",
-        buttons: ["Delete"],
+        button: ["Delete", () => onTurn() || onSpan()],
         run: () => editing.delete(),
       },
       {
         keys: ["C"],
         help: "Confirm this turn and go to the next doubtful one",
-        buttons: ["Confirm"],
+        button: ["It's right", () => onTurn() && work.selection.some((turn) => doubts.reason(turn))],
         run() {
           if (doubts.reason(editing.turn) || work.selection.length > 1) editing.confirm();
           visitDoubt(1);
@@ -205,7 +228,6 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
       {
         keys: ["[", "]"],
         help: "Start or end at the playhead",
-        buttons: ["Start", "End"],
         run: (index) => editing.boundaryToPlayhead(index ? "end" : "start", false),
       },
       {
@@ -236,7 +258,7 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
       {
         keys: ["D", "Shift+D"],
         help: "Mark and play the next or previous difference from the labels shown below",
-        buttons: ["Difference"],
+        button: ["Next difference", () => guide.turns && !work.words.length],
         run(index) {
           const span = guide.difference(-sign(index), work.span ?? { start: listening.now, end: listening.now });
           work.select([], span);
@@ -247,31 +269,32 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
       {
         keys: ["T"],
         help: "Take those labels for the marked span or this turn",
-        buttons: ["Take"],
+        button: ["Use the labels below", () => guide.turns && (onTurn() || onSpan())],
         run: () => guide.take(work.focus ?? editing.turn),
       },
     ],
     Work: [
       {
-        keys: ["U", "Ctrl+Z"],
+        keys: ["Ctrl+Z", "U"],
         help: "Undo",
-        buttons: ["Undo"],
+        button: ["Undo", () => work.canUndo],
         repeats: true,
         run: () => needs(work.canUndo, "Nothing to undo. Earlier versions are under History.") && work.undo(),
       },
       {
-        keys: ["Y", "Ctrl+Shift+Z", "Ctrl+Y"],
+        keys: ["Ctrl+Y", "Y", "Ctrl+Shift+Z"],
         help: "Redo",
-        buttons: ["Redo"],
+        button: ["Redo", () => work.canRedo],
         repeats: true,
         run: () => needs(work.canRedo, "Nothing to redo.") && work.redo(),
       },
       {
         keys: ["Ctrl+S"],
         help: "Save now, or go to the notice that says why not",
+        whileTyping: true,
         run() {
-          if (saving.problem) document.getElementById("show-notice").click();
-          saving.saveNow();
+          if (savings.some(({ problem }) => problem)) document.getElementById("show-notice").click();
+          for (const saving of savings) saving.saveNow();
         },
       },
       {
@@ -279,12 +302,12 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
         help: "Comment on this moment, or on the marked span",
         run() {
           needs(document.getElementById("comments"), "A blind pass has no comments.");
-          const detail = work.span && { start: work.span.start, end: work.span.end };
+          const detail = work.span || work.words.length ? { start: work.focus.start, end: work.focus.end } : null;
           document.dispatchEvent(new CustomEvent("comments:write", { detail }));
         },
       },
       { keys: ["?"], help: "Show these keys", run: () => document.getElementById("help").showModal() },
     ],
   };
-  return Object.entries(groups).flatMap(([group, commands]) => commands.map((command) => ({ group, ...command })));
+  return Object.entries({ ...wordGroups, ...groups }).flatMap(([group, commands]) => commands.map((command) => ({ group, ...command })));
 }

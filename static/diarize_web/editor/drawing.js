@@ -16,8 +16,10 @@ export function placeOf({ start, end, speaker }) {
 export function draw(work, doubts, guide) {
   const [doubtful, splits, marked, selected] = ["doubtful", "split", "timeline-span", "selected"].map(pinPool);
   let guideLanes = [];
+  let drawn;
 
   function drawLanes() {
+    drawn = work.turns;
     const speakers = work.speakers.map((name) => ({ name, slot: work.slotOf(name) }));
     const rowHeight = speakers.length > 7 ? 22 : 30;
     timeline.setLanes([
@@ -38,7 +40,7 @@ export function draw(work, doubts, guide) {
   function drawSelection() {
     const view = inView();
     selected(work.span ? [] : work.selection.filter((turn) => overlaps(turn, view)));
-    marked(work.span ? [work.span] : []);
+    marked(work.span || work.words.length ? [work.focus] : []);
   }
 
   function drawMarks() {
@@ -51,7 +53,8 @@ export function draw(work, doubts, guide) {
     drawSelection();
   }
 
-  work.addEventListener("edit", drawLanes);
+  work.addEventListener("speakers", drawLanes);
+  work.addEventListener("edit", () => work.turns !== drawn && drawLanes());
   work.addEventListener("select", drawSelection);
   guide.addEventListener("change", drawGuide);
   doubts.addEventListener("change", drawMarks);

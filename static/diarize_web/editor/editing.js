@@ -28,6 +28,8 @@ export function needs(value, hint) {
 }
 
 export class Editing {
+  mending = null; // what does the same for words, where there are any
+
   constructor(work, listening) {
     this.work = work;
     this.listening = listening;
@@ -44,16 +46,14 @@ export class Editing {
     return speakers[index] ?? unusedName(speakers);
   }
 
-  /** Give the selected turns to a speaker; or one speaker's part of the marked span. */
+  /** Give the selected turns or words to a speaker; or one speaker's part of the marked span. */
   give(speaker) {
     const { work } = this;
-    if (!work.span) {
-      work.edit(`Gave ${this.#selected} to ${speaker}`, given(work.selection, speaker));
-      return;
-    }
+    if (work.words.length) return this.mending.give(speaker);
+    if (!work.span) return work.edit(`Gave ${this.#selected} to ${speaker}`, given(work.selection, speaker));
     const from = this.#owner;
     const title = `Gave ${from ? `${from}'s part of ` : ""}the span to ${speaker}`;
-    work.edit(title, partGiven(work.turns, this.#span, from, speaker));
+    return work.edit(title, partGiven(work.turns, this.#span, from, speaker));
   }
 
   /** Add a turn on top of whatever is there. */

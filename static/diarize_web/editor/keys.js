@@ -1,8 +1,5 @@
-// Run commands from the keyboard and from buttons, and describe them. Everything here derives from the command table.
+// Run commands from the keyboard.
 
-import { element } from "../element.js";
-
-const GLYPHS = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc" };
 const TYPED_IN = "input:not([type=checkbox], [type=range], [type=radio]), textarea, dialog";
 const WORKED_BY_KEYS = "button, a, summary, select, input";
 const THEIR_KEYS = /^(Space|Enter)$/;
@@ -23,16 +20,29 @@ export function keyName(event) {
     .join("+");
 }
 
-/** `run(command, index)` is told which of the command's keys was pressed. */
-export function bindKeys(commands, run) {
-  const byKey = new Map(commands.flatMap((command) => command.keys.map((key, index) => [key, [command, index]])));
+/**
+ * A key runs the first command that has it and applies; `run(command, index)` is told which of its keys that was.
+ * A letter is first offered to `typeOver`, which may move the focus to a field for it and say so.
+ */
+export function bindKeys(commands, run, typeOver) {
+  const entries = commands.flatMap((command) => command.keys.map((key, index) => ({ key, command, index })));
+  const byKey = Map.groupBy(entries, (entry) => entry.key);
   document.addEventListener("keydown", (event) => {
     const key = keyName(event);
-    if (!byKey.has(key) || belongsToControl(event.target, key)) return;
+    const inText = event.target.matches("#words textarea");
+    if (event.isComposing || (!inText && belongsToControl(event.target, key))) return;
+    if (!inText && isLetter(event) && typeOver()) return;
+    const applies = ({ command, index }) => (!inText || command.whileTyping) && (!command.only || command.only(index));
+    const { command, index } = byKey.get(key)?.find(applies) ?? {};
+    if (!command) return;
     event.preventDefault();
-    const [command, index] = byKey.get(key);
     if (!event.repeat || command.repeats) run(command, index);
   });
+}
+
+function isLetter(event) {
+  const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+  return /^(\p{L}|Dead|Process)$/u.test(event.key) && !isShortcut && !/^Digit/.test(event.code);
 }
 
 function belongsToControl(target, key) {
@@ -48,7 +58,7 @@ function belongsToControl(target, key) {
 export function keepFocusOn(editor) {
   let byPointer = false;
   const giveBack = (selector) => (event) => {
-    if (byPointer && event.target.closest(selector) && !event.target.closest("dialog"))
+    if (byPointer && event.target.closest(selector) && !event.target.closest("dialog, #finding"))
       editor.focus({ preventScroll: true });
   };
   addEventListener("pointerdown", () => (byPointer = true), { capture: true });
@@ -56,45 +66,4 @@ export function keepFocusOn(editor) {
   addEventListener("click", giveBack("button"), { capture: true });
   addEventListener("change", giveBack("select"));
   editor.focus({ preventScroll: true });
-}
-
-export function fillToolbar(toolbar, commands, run) {
-  for (const [group, members] of byGroup(commands.filter((command) => command.buttons))) {
-    const buttons = members.flatMap((command) =>
-      command.buttons.map((label, index) => {
-        const button = element(
-          "button",
-          { type: "button", className: "small", title: command.help },
-          label,
-          keyCap(command.keys[index]),
-        );
-        button.addEventListener("click", () => run(command, index));
-        return button;
-      }),
-    );
-    toolbar.append(element("div", { role: "group", ariaLabel: group }, ...buttons));
-  }
-}
-
-/** The sections go before the one on the mouse, which is already there. */
-export function fillHelp(container, commands) {
-  for (const [group, members] of byGroup(commands)) {
-    const entries = members.flatMap(({ keys, help }) => {
-      const shown = keys.length > 3 ? [keyCap(keys[0]), "…", keyCap(keys.at(-1))] : keys.map(keyCap);
-      return [element("dt", {}, ...shown), element("dd", {}, help)];
-    });
-    container.lastElementChild.before(element("section", {}, element("h3", {}, group), element("dl", {}, ...entries)));
-  }
-}
-
-function keyCap(key) {
-  return element(
-    "kbd",
-    {},
-    key.replace(/\w+$/, (name) => GLYPHS[name] ?? name),
-  );
-}
-
-function byGroup(commands) {
-  return Map.groupBy(commands, (command) => command.group);
 }

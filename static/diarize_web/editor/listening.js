@@ -10,6 +10,7 @@ const SHORTEST_HEARD = 0.4;
 const SAMPLE = 6;
 
 export class Listening {
+  held = false; // while text is being typed, the selection does not follow
   #markedFrom = null; // where an open mark began; its other end is the playhead
   #following = true;
   #leftAt = null; // where the selection was when it was deleted
@@ -58,11 +59,12 @@ export class Listening {
     if (!this.marking) this.#follow(REACH);
   }
 
-  /** Play a span and stop, leaving the selection as it is. */
-  play(span) {
+  /** Play a span and stop, leaving the selection as it is. The playhead then goes `back`, if that is given. */
+  play(span, back) {
     this.#following = false;
     this.#markedFrom = this.#detour = null;
     player.playSpan(Math.max(0, span.start), span.end);
+    if (back !== undefined) this.#detour = { start: span.start, end: span.end + REACTION, from: back };
   }
 
   /** Play a span, with enough around a very short one to tell whose voice it is. */
@@ -125,8 +127,7 @@ export class Listening {
     const { start, end } = samples[heard % samples.length];
     const from = this.#detour?.from ?? this.now;
     player.pause(); // or the view would follow the playhead there
-    this.play({ start, end: Math.min(end, start + SAMPLE) });
-    this.#detour = { start, end: end + REACTION, from };
+    this.play({ start, end: Math.min(end, start + SAMPLE) }, from);
     return true;
   }
 
@@ -147,8 +148,13 @@ export class Listening {
   }
 
   #follow(slack) {
-    const { turn, selection, span } = this.work;
-    if (span || selection.length > 1) return;
+    const { turn, selection, span, words, script } = this.work;
+    if (this.held || span || selection.length > 1 || words.length > 1) return;
+    if (words.length) {
+      const word = contains(words[0], this.now) ? words[0] : script.wordAt(this.now);
+      if (word !== words[0] && word.start <= this.now) this.work.selectWords([word]);
+      return;
+    }
     if (turn && contains({ start: turn.start - slack, end: turn.end + slack }, this.now)) return;
     const heard = this.work.turnAt(this.now);
     if (heard) this.work.select([heard]);

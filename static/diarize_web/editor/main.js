@@ -1,35 +1,37 @@
 // Open the editor: load the labels, put its parts together, and go back to where this person stopped.
 
-import { api } from "../api.js";
 import { player, timeline } from "../stage.js";
 import { toast } from "../toast.js";
 import { commandTable } from "./commands.js";
 import { Doubts } from "./doubts.js";
 import { attachDragging } from "./dragging.js";
 import { draw } from "./drawing.js";
-import { Editing, NotNow } from "./editing.js";
+import { Editing, NotNow, needs } from "./editing.js";
 import { Guide } from "./guide.js";
-import { bindKeys, fillHelp, fillToolbar, keepFocusOn } from "./keys.js";
+import { bindKeys, keepFocusOn } from "./keys.js";
 import { Listening } from "./listening.js";
 import { Memory } from "./memory.js";
+import { labelsOf, opening, openingWords, setup } from "./opening.js";
 import { say, showReadout } from "./readout.js";
 import { showSaving } from "./save-status.js";
 import { Saving, handInDrafts } from "./saving.js";
 import { SpeakerPanel } from "./speaker-panel.js";
-import { tidy } from "./turns.js";
+import { fillHelp, fillToolbar } from "./toolbar.js";
+import { wordCommands } from "./words/commands.js";
+import { attachWords } from "./words/panel.js";
 import { Work } from "./work.js";
 
 const OPENING_PIXELS_A_SECOND = 28; // a short interjection is then wide enough to click
 
 const editor = document.getElementById("editor");
-const setup = JSON.parse(document.getElementById("editor-setup").textContent);
-const memory = new Memory(setup.scope, { name: setup.name, address: location.pathname });
+const about = { name: setup.name, address: location.pathname };
+const memory = new Memory(setup.scope, about);
 // Other labels were asked for, so work that is waiting goes into the history first, and the page then names it.
 if (setup.open !== "head" && (await handInDrafts(memory, setup.recording))) {
   location.reload();
   await new Promise(() => {});
 }
-const opened = await labelsOf(setup.open).catch((error) => {
+const opened = await opening.catch((error) => {
   say(`${error.message} Reload the page to try again.`, true);
   throw error;
 });
@@ -45,30 +47,35 @@ const guide = new Guide(work);
 const startedFrom = setup.open === "head" || setup.open === opened.head ? opened.run : setup.open;
 const saving = new Saving(work, memory, { recording: setup.recording, head: opened.head, startedFrom });
 const panel = new SpeakerPanel({ work, listening, editing, perform });
+const wordMemory = new Memory(`${setup.scope}:words`, about);
+const words = setup.words && attachWords({ work, listening, memory: wordMemory, recording: setup.recording, turnSaving: saving });
+const savings = words ? [saving, words.saving] : [saving];
+editing.mending = words?.mending;
 
 function perform(action) {
   say("");
   try {
-    const words = action();
-    if (typeof words === "string") say(words);
+    const outcome = action();
+    if (typeof outcome === "string") say(outcome);
   } catch (error) {
     if (!(error instanceof NotNow)) throw error;
     say(error.message, true);
   }
 }
 
-async function labelsOf(id) {
-  const labels = await api("GET", `/recordings/${setup.recording}/labels.json?of=${id}`);
-  return { ...labels, turns: tidy(labels.turns) };
-}
-
 function bindCommands() {
-  const commands = commandTable({ work, listening, editing, doubts, guide, panel, saving });
+  const commands = commandTable({ work, listening, editing, doubts, guide, panel, savings }, words ? wordCommands(words) : {});
   const run = (command, index) => perform(() => command.run(index));
-  bindKeys(commands, run);
-  fillToolbar(document.getElementById("toolbar"), commands, run);
-  fillHelp(document.getElementById("help-keys"), commands);
+  const typeOver = () => work.words.length > 0 && (words.typing.open(), true);
+  bindKeys(commands, run, typeOver);
+  fillHelp(document.getElementById("help-keys"), commands, (command, index) =>
+    perform(() => needs(command.only?.(index) ?? true, "Select some words first.") && command.run(index)),
+  );
+  const showButtons = fillToolbar(document.getElementById("toolbar"), commands, run);
+  work.addEventListener("select", showButtons);
+  for (const source of [doubts, guide]) source.addEventListener("change", showButtons);
   keepFocusOn(editor);
+  showButtons();
 }
 
 function offerGuides(choice) {
@@ -108,7 +115,7 @@ function keepPlace(choice) {
 draw(work, doubts, guide);
 attachDragging(work, listening, editing);
 showReadout(work, doubts);
-showSaving(saving, listening);
+showSaving(savings, listening);
 bindCommands();
 const guideChoice = document.getElementById("guide");
 if (guideChoice) offerGuides(guideChoice);
@@ -118,6 +125,8 @@ keepPlace(guideChoice);
 work.addEventListener("edit", () => history.replaceState(null, "", location.pathname), { once: true });
 const draft = setup.open === "head" && memory.adoptDraft();
 if (draft) saving.resume(draft);
+
+if (words) words.saving.open(await openingWords, opened.turns);
 
 // Second opinions come after the page is usable, and it does without any that can't be had.
 const opinions = await Promise.allSettled(setup.otherRuns.map(labelsOf));

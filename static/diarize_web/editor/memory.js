@@ -27,7 +27,7 @@ export class Memory {
 
   /** Take over the oldest draft that an earlier visit left, if any. */
   adoptDraft() {
-    const [oldest] = draftsUnder(this.draftPrefix);
+    const [oldest] = draftsUnder(this.draftPrefix).filter(({ key }) => key !== this.draftKey);
     if (!oldest) return null;
     const draft = oldest.draft.about ? oldest.draft : inSeconds(oldest.draft);
     localStorage.removeItem(oldest.key);

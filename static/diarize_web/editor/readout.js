@@ -30,11 +30,11 @@ export function showReadout(work, doubts) {
 }
 
 function describe(work, doubts) {
-  const { span, turn, selection, focus } = work;
+  const { span, turn, selection, words, focus } = work;
   if (!focus)
     return [
       work.turns.length
-        ? "Nothing selected. Press ↓ for the next turn."
+        ? `Click a turn${work.script.paragraphs.length ? " or a word" : ""}, or press ↓ for the next turn.`
         : "No turns yet. Play, press M as someone starts, and their number as they stop.",
     ];
   const seconds = lengthOf(focus).toFixed(2);
@@ -43,6 +43,10 @@ function describe(work, doubts) {
     { className: "number" },
     `${clock(focus.start, 2)} – ${clock(focus.end, 2)} (${seconds} s)`,
   );
+  if (words.length) {
+    const what = words.length > 1 ? `${words.length} words` : "Word";
+    return [element("strong", {}, what), times, element("span", { className: "hint wide-only" }, "Type to replace · Esc for turns")];
+  }
   if (span) return [element("strong", {}, "Marked span"), times];
   if (selection.length > 1) return [element("strong", {}, `${selection.length} turns`), times];
   const reason = doubts.reason(turn);

@@ -12,8 +12,10 @@ const WORDS = {
   collision: "Not saved",
 };
 
-export function showSaving(saving, listening) {
-  saving.addEventListener("state", () => render(saving));
+/** `savings` are the turns' and, if there are any, the words'. The page shows the one that is worse off. */
+export function showSaving(savings, listening) {
+  const [saving] = savings;
+  const rank = ({ state }) => Object.keys(WORDS).indexOf(state);
   const notices = document.getElementById("notices");
   const reopen = document.getElementById("show-notice");
   const fold = (folded) => {
@@ -28,32 +30,35 @@ export function showSaving(saving, listening) {
     mine: settle,
     theirs: settle,
     both: settle,
-    retry: () => saving.save(),
+    retry: () => savings.forEach((each) => each.save()),
     later: () => fold(true),
-    dismiss: () => showClashes([]),
+    dismiss: (_, button) => (button.closest(".notice").hidden = true),
   };
   notices.addEventListener("click", ({ target }) => {
     const { choice } = target.dataset;
     if (!choice) return;
     document.getElementById("editor").focus({ preventScroll: true });
-    choices[choice](choice);
+    choices[choice](choice, target);
   });
   reopen.addEventListener("click", () => {
     fold(false);
     notices.querySelector("[data-notice]:not([hidden]) :is(a, button)")?.focus();
   });
   let shown;
-  saving.addEventListener("state", () => {
-    if (saving.state !== shown) fold(false);
-    shown = saving.state;
-  });
-  saveBeforeLeaving(saving);
+  const show = () => {
+    const [worst] = savings.toSorted((a, b) => rank(b) - rank(a));
+    if (worst.state !== shown) fold(false);
+    shown = worst.state;
+    render(worst, savings.some((each) => each.hasSaved));
+  };
+  for (const each of savings) each.addEventListener("state", show);
+  saveBeforeLeaving(savings);
 }
 
-function render({ state, problem, revision, drafted }) {
+function render({ state, problem, drafted }, hasSaved) {
   const status = document.getElementById("save-state");
   status.dataset.state = state;
-  status.textContent = state === "saved" && !revision ? "No changes" : WORDS[state];
+  status.textContent = state === "saved" && !hasSaved ? "No changes" : WORDS[state];
   for (const notice of document.querySelectorAll("[data-notice]")) notice.hidden = notice.dataset.notice !== state;
   for (const promise of document.querySelectorAll("[data-drafted]"))
     promise.hidden = promise.dataset.drafted !== String(drafted);
@@ -79,15 +84,17 @@ function showClashes(clashes, listening) {
   document.getElementById("clashes").hidden = !buttons.length;
 }
 
-function saveBeforeLeaving(saving) {
+function saveBeforeLeaving(savings) {
+  const [saving] = savings;
+  const isUnsaved = () => savings.some((each) => each.unsaved);
   addEventListener("beforeunload", (event) => {
-    if (saving.unsaved) event.preventDefault();
+    if (isUnsaved()) event.preventDefault();
   });
   document.addEventListener("click", async (event) => {
     const link = event.target.closest("a[href]:not([target], [href^='#'])");
-    if (!link || !saving.unsaved || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
+    if (!link || !isUnsaved() || event.ctrlKey || event.metaKey || event.defaultPrevented) return;
     event.preventDefault();
-    await saving.save();
+    await Promise.all(savings.map((each) => each.save()));
     location.assign(link.href);
   });
   // Finishing a blind pass must never leave the last edits out. site.js has already asked, and may have been told no.

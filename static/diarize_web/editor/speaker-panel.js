@@ -36,7 +36,7 @@ export class SpeakerPanel {
   }
 
   askToGive() {
-    const what = this.work.span ? "the marked span" : this.editing.turn && "the selection";
+    const what = this.work.span ? "the marked span" : (this.work.words[0] ?? this.editing.turn) && "the selection";
     this.#ask(
       `Give ${what} to`,
       (typed) => this.#anyone(typed),

@@ -1,14 +1,17 @@
-// The labels being corrected, what is selected in them, and undo and redo.
+// The labels and words being corrected, what is selected in them, and undo and redo.
 
 import { matchSpeakers } from "./compare.js";
 import { applied, contains, extent, overlaps, renamed, speakersOf, unusedName } from "./turns.js";
+import { Script, reversed } from "./words/script.js";
 
 const UNDO_STEPS = 1000;
 
-/** Sends "speakers" when their list changes, "edit" when the labels do, and "select" for the selection or the span. */
+/** Sends "speakers" when their list changes, "edit" when the labels or words do, and "select" for what is selected. */
 export class Work extends EventTarget {
   selection = []; // turns, in time order
   span = null; // a marked stretch of time, which edits act on in place of the selection; of one `speaker` if it has one
+  words = []; // selected, in reading order; then no turn or span is
+  script = new Script();
   #undone = [];
   #done = [];
   #slots;
@@ -49,7 +52,7 @@ export class Work extends EventTarget {
 
   /** The stretch of time that the next edit would act on. */
   get focus() {
-    return this.span ?? (this.turn && extent(this.selection));
+    return this.span ?? (this.turn && extent(this.selection)) ?? (this.words[0] && extent(this.words));
   }
 
   /** Of the turns under way at `time`, the one that began last. */
@@ -61,7 +64,31 @@ export class Work extends EventTarget {
     const chosen = new Set(turns);
     this.selection = this.turns.filter((turn) => chosen.has(turn));
     this.span = span;
+    this.words = [];
     this.dispatchEvent(new Event("select"));
+  }
+
+  selectWords(words) {
+    Object.assign(this, { selection: [], span: null, words: this.#present(words) });
+    this.dispatchEvent(new Event("select"));
+  }
+
+  /** Those of some words that are still there or, failing that, the one that is said then. */
+  #present(words) {
+    const found = words.map((word) => this.script.locate(word)?.word).filter(Boolean);
+    return found.length || !words.length ? found : [this.script.wordAt(words[0].start)].filter(Boolean);
+  }
+
+  /**
+   * Make `corrections` to the words, with other `turns` if they are given, and select `words`.
+   * Gives the step, which a later call may name to be undone along with it.
+   */
+  correct(title, { corrections, words, turns = this.turns }, step = null) {
+    if (!step || step !== this.#done.at(-1)) step = this.#begin(title);
+    const speakers = [...new Set([...this.speakers, ...speakersOf(turns)])];
+    step.title = title;
+    this.#show(title, { turns, speakers, selection: [], span: null, words }, corrections, step);
+    return step;
   }
 
   /** Apply a change from turns.js, and select what became of `chosen`. */
@@ -106,15 +133,21 @@ export class Work extends EventTarget {
   }
 
   #replace(title, turns, speakers, chosen = []) {
-    this.#done.push(this.#snapshot(title));
-    if (this.#done.length > UNDO_STEPS) this.#done.shift();
-    this.#undone = [];
+    this.#begin(title);
     this.#show(title, {
       turns,
       speakers: [...new Set([...speakers, ...speakersOf(turns)])],
       selection: successors(chosen, turns),
       span: null,
+      words: chosen.length ? [] : this.words,
     });
+  }
+
+  #begin(title) {
+    this.#done.push(this.#snapshot(title));
+    if (this.#done.length > UNDO_STEPS) this.#done.shift();
+    this.#undone = [];
+    return this.#done.at(-1);
   }
 
   get canUndo() {
@@ -134,20 +167,25 @@ export class Work extends EventTarget {
   }
 
   #travel(verb, from, to) {
-    const { title, state } = from.pop();
+    const { title, state, corrections } = from.pop();
     to.push(this.#snapshot(title));
-    this.#show(`${verb}: ${title}`, state);
+    this.#show(`${verb}: ${title}`, state, reversed(corrections), to.at(-1));
   }
 
+  /** Turns go back to what they were. Words are shared with colleagues as they change, so their changes are reversed. */
   #snapshot(title) {
-    const { turns, speakers, selection, span } = this;
-    return { title, state: { turns, speakers, selection, span } };
+    const { turns, speakers, selection, span, words } = this;
+    return { title, state: { turns, speakers, selection, span, words }, corrections: [] };
   }
 
-  #show(title, state) {
-    const sameSpeakers = state.speakers.join("\n") === this.speakers.join("\n");
+  #show(title, state, corrections = [], step = null) {
+    const { turns, speakers } = this;
     Object.assign(this, state);
-    if (!sameSpeakers) this.dispatchEvent(new Event("speakers"));
+    const made = this.script.edit(turns, this.turns, corrections);
+    step?.corrections.push(...made);
+    this.words = this.#present(this.words);
+    if (made.length < corrections.length) title += ", but for words that a colleague has changed since";
+    if (speakers.join("\n") !== this.speakers.join("\n")) this.dispatchEvent(new Event("speakers"));
     this.dispatchEvent(new CustomEvent("edit", { detail: title }));
     this.dispatchEvent(new Event("select"));
   }

@@ -103,7 +103,7 @@ def test_the_mouse_moves_boundaries_and_turns_and_adds_them(editor):
     editor.drag((7.5, 0), (8.5, 0))
     editor.page.get_by_role("button", name="Delete").click()
     editor.page.mouse.click(*editor.point(11, 1))
-    editor.page.get_by_role("button", name="Split").click()
+    editor.page.get_by_role("button", name="Split here").click()
     editor.page.get_by_role("button", name="Give the selection to S1").click()
     assert [(round(start, -2), round(end, -2), speaker) for start, end, speaker in editor.saved()] == [
         (1000, 3500, "S1"),
