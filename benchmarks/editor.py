@@ -1,13 +1,15 @@
-"""How long the editor's keys take on a four-hour meeting of 5,000 turns: `python -m benchmarks.editor`.
+"""How long the editor's keys take on a four-hour meeting of 5,000 turns and 40,000 words: `python -m benchmarks.editor`.
 
-A key's time runs from its keydown until Chromium has drawn the next frame. The sound and the turns are made up.
+A key's time runs from its keydown until Chromium has drawn the next frame. The sound, turns and words are made up.
 """
 
 import argparse
+import json
 import shutil
 import statistics
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +45,18 @@ KEYS = {
     "Take the other labels": "t",
     "Zoom in": "+",
     "Zoom out": "-",
+    "Select a word": "Shift+ArrowRight",
+    "Next word": "ArrowRight",
+    "Next doubtful word": "Tab",
+    "Begin to type": "a",
+    "Type a letter": "b",
+    "Finish typing": "Enter",
+    "Select the paragraph": "Control+a",
+    "Give words to a speaker": "2",
+    "Undo that": "Control+z",
+    "Next paragraph": "ArrowDown",
+    "Delete a word": "Delete",
+    "Leave the words": "Escape",
 }
 
 # A message posted in an animation frame arrives once that frame has been drawn.
@@ -74,6 +88,20 @@ def made_up_labels(seed: int) -> Diarization:
     return Diarization(Turn(start, end, speaker_name(speaker), sure) for start, end, speaker, sure in rows)
 
 
+def made_up_words() -> str:
+    """Eight to a turn, as WhisperX would write them."""
+    rng = np.random.default_rng(0)
+    segments = []
+    for turn in made_up_labels(0):
+        edges = np.linspace(turn.start_ms / 1000, turn.end_ms / 1000, 9).round(3).tolist()
+        words = [
+            {"word": f"word{rng.zipf(1.3) % 5000}", "start": start, "end": end, "score": rng.beta(5, 1)}
+            for start, end in pairwise(edges)
+        ]
+        segments.append({"speaker": turn.speaker, "words": words})
+    return json.dumps({"language": "en", "segments": segments})
+
+
 def add_meeting(installation: Installation) -> str:
     client = installation.client(USERNAME)
     set_password = f"user = User.objects.get(username={USERNAME!r}); user.set_password({PASSWORD!r}); user.save()"
@@ -84,6 +112,8 @@ def add_meeting(installation: Installation) -> str:
         file = ("labels.json", format_labels(made_up_labels(seed), "json", file_id="meeting"))
         path = f"/recordings/{recording}/imported-runs"
         client.call("POST", path, data={"name": f"System {seed}"}, files={"file": file}).raise_for_status()
+    words = {"file": ("words.json", made_up_words())}
+    client.call("POST", f"/recordings/{recording}/transcript", files=words).raise_for_status()
     wait_for(lambda: client.call("GET", f"/recordings/{recording}/peaks").ok, "the sound", seconds=900, every=1)
     return recording
 
@@ -107,10 +137,11 @@ def measure(url: str, recording: str, rounds: int) -> None:
         page.fill("[name=password]", PASSWORD)
         page.keyboard.press("Enter")
         page.wait_for_selector("#editor[data-ready]")
+        page.context.new_cdp_session(page).send("Network.clearBrowserCache")
         began = time.perf_counter()
-        page.reload()
-        page.wait_for_selector("#toolbar button")
-        print(f"The editor opens in {time.perf_counter() - began:.2f} s.\n")
+        page.reload(wait_until="commit")
+        page.wait_for_selector("#words span")
+        print(f"With nothing cached, the words are shown in {time.perf_counter() - began:.2f} s.\n")
 
         page.wait_for_selector("#editor[data-ready]")
         page.select_option("#guide", index=2)

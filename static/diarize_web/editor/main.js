@@ -1,5 +1,6 @@
 // Open the editor: load the labels, put its parts together, and go back to where this person stopped.
 
+import { beforePlotly } from "../plotly.js";
 import { player, timeline } from "../stage.js";
 import { toast } from "../toast.js";
 import { commandTable } from "./commands.js";
@@ -22,6 +23,8 @@ import { attachWords } from "./words/panel.js";
 import { Work } from "./work.js";
 
 const OPENING_PIXELS_A_SECOND = 28; // a short interjection is then wide enough to click
+
+beforePlotly(Promise.all([opening, openingWords]));
 
 const editor = document.getElementById("editor");
 const about = { name: setup.name, address: location.pathname };

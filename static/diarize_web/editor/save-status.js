@@ -22,10 +22,8 @@ export function showSaving(savings, listening) {
     notices.classList.toggle("folded", folded);
     reopen.hidden = !folded;
   };
-  const settle = async (choice) => {
-    const clashes = await saving.settle(choice);
-    if (clashes?.length) showClashes(clashes, listening);
-  };
+  const settle = (choice) => saving.settle(choice);
+  saving.addEventListener("clash", ({ detail }) => showClashes(detail, listening));
   const choices = {
     mine: settle,
     theirs: settle,
@@ -47,15 +45,16 @@ export function showSaving(savings, listening) {
   let shown;
   const show = () => {
     const [worst] = savings.toSorted((a, b) => rank(b) - rank(a));
-    if (worst.state !== shown) fold(false);
-    shown = worst.state;
-    render(worst, savings.some((each) => each.hasSaved));
+    const state = worst.settlesItself ? "unsaved" : worst.state;
+    if (state !== shown) fold(false);
+    shown = state;
+    render(state, worst, savings.some((each) => each.hasSaved));
   };
   for (const each of savings) each.addEventListener("state", show);
   saveBeforeLeaving(savings);
 }
 
-function render({ state, problem, drafted }, hasSaved) {
+function render(state, { problem, drafted }, hasSaved) {
   const status = document.getElementById("save-state");
   status.dataset.state = state;
   status.textContent = state === "saved" && !hasSaved ? "No changes" : WORDS[state];

@@ -5,9 +5,13 @@ import { player } from "../stage.js";
 import { Autosave, stateAfter } from "./autosave.js";
 import { tidy } from "./turns.js";
 
-/** `stored` is the labels that the server last had from here, as the id to ask for them by and their turns. */
+/**
+ * `stored` is the labels that the server last had from here, as the id to ask for them by and their turns.
+ * Sends "clash" with my changes that a combination left out.
+ */
 export class Saving extends Autosave {
   #savedTurns;
+  #byWords = true; // whether all unsaved edits gave words away. Those are combined unasked, as the words' own are
   #unanswered = null; // the turns of a save that may have arrived: they are sent again before any others
   #key = randomKey(); // the server stores the same key, base and turns only once
 
@@ -16,9 +20,21 @@ export class Saving extends Autosave {
     Object.assign(this, { work, recording, base: head, startedFrom });
     this.#savedTurns = work.turns;
     this.stored = { of: startedFrom ?? head ?? "head", turns: work.turns };
-    work.addEventListener("edit", () => this.changed());
-    // Kept work may have been combined in the history meanwhile.
-    this.addEventListener("state", () => this.problem?.body.settled && this.settle("theirs"));
+    let { turns } = work;
+    work.addEventListener("edit", () => {
+      this.#byWords &&= work.turns === turns || work.words.length > 0;
+      turns = work.turns;
+      this.changed();
+    });
+    this.addEventListener("state", () => {
+      if (this.state === "saved") this.#byWords = true;
+      if (this.settlesItself) this.settle("both");
+    });
+  }
+
+  /** Whether a collision needs no question: its work has been combined in the history, or is combined unasked. */
+  get settlesItself() {
+    return this.state === "collision" && (this.problem.body.settled || this.#byWords);
   }
 
   get draft() {
@@ -43,25 +59,33 @@ export class Saving extends Autosave {
 
   /** Also saves labels that were opened from a run or an old revision and not changed. */
   saveNow() {
-    if (this.startedFrom) this.#savedTurns = null;
+    // Someone who mends only words makes no first revision by it, which would collide with a colleague's.
+    if (this.startedFrom && (this.base || !this.work.script.paragraphs.length)) {
+      this.#savedTurns = null;
+      this.#byWords = false;
+    }
     return this.save();
   }
 
   /**
    * After a collision, go on from "mine", "theirs" or "both". The other version stays in the history.
-   * Gives my changes that clashed with theirs.
    */
   settle(choice) {
     return this.inTurn(async () => {
-      if (this.state !== "collision") return [];
+      if (this.state !== "collision") return;
       await this.send().catch((error) => {
         if (!error.body?.kept) throw error;
         this.problem = error; // what was edited since the collision is now in the history too
       });
       const { head, kept, settled } = this.problem.body;
       const mine = this.work.turns;
+      const ask = (error) => {
+        this.#byWords = false;
+        this.enter("collision", this.problem);
+        throw error;
+      };
       const action = !settled && { both: "combine", mine: "restore" }[choice];
-      const made = action ? await api("POST", `/revisions/${kept.id}/${action}`, { base: head.id }) : head;
+      const made = action ? await api("POST", `/revisions/${kept.id}/${action}`, { base: head.id }).catch(ask) : head;
       const labels = await api("GET", `/recordings/${this.recording}/labels.json?of=head`);
       if (this.work.turns !== mine) throw this.problem; // edited meanwhile: ask again, and lose nothing
       Object.assign(this, { base: labels.head, startedFrom: null, hasSaved: true, problem: null });
@@ -74,7 +98,7 @@ export class Saving extends Autosave {
         this.work.forgetSteps();
       }
       this.enter("saved");
-      return made.clashes;
+      if (made.clashes?.length) this.dispatchEvent(new CustomEvent("clash", { detail: made.clashes }));
     });
   }
 

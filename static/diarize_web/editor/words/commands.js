@@ -1,6 +1,6 @@
 // The commands for words, in the form of ../commands.js. While words are selected, these come before the turns' own.
 
-import { isDoubtful } from "./mending.js";
+import { isDoubtful } from "../../words.js";
 
 const sign = (index) => (index % 2 ? 1 : -1);
 
@@ -56,7 +56,7 @@ export function wordCommands({ work, mending, typing, finding, counts }) {
     "Mend words": [
       {
         keys: ["Enter"],
-        help: "Edit the text here. With words selected, just type over them",
+        help: "Edit the text here, or write what a turn says. With words selected, just type over them",
         only: () => hasWords() && !inText(),
         button: ["Edit text", () => work.words.length > 0 || (work.selection.length === 1 && !work.span)],
         run: () => typing.open(),

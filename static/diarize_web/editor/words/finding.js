@@ -1,6 +1,6 @@
 // Find and replace, across the whole transcript.
 
-import { textOf } from "./script.js";
+import { textOf } from "../../words.js";
 import { changesBetween, escaped, respell } from "./spelling.js";
 
 const LETTER = "[\\p{L}\\p{M}\\p{N}]";

@@ -1,14 +1,13 @@
 // What each command does to the selected words, and how they are selected.
 
+import { isDoubtful, textOf } from "../../words.js";
 import { needs } from "../editing.js";
-import { CHECKED, SHORTEST, applied, checked, common, erased, extent, lengthOf, overlaps, rounded, tidy } from "../turns.js";
-import { same, textOf } from "./script.js";
+import { SHORTEST, applied, checked, common, erased, extent, lengthOf, overlaps, rounded, tidy } from "../turns.js";
+import { same } from "./script.js";
 
-const UNSURE_BELOW = 0.5;
 const HEARD_AROUND = 0.8; // seconds, since a word alone is hard to make out
 const QUOTED_WORDS = 6;
 
-export const isDoubtful = (word) => (word.confidence ?? CHECKED) < UNSURE_BELOW;
 export const quoted = (words) => `“${textOf(words.slice(0, QUOTED_WORDS))}${words.length > QUOTED_WORDS ? "…" : ""}”`;
 
 export class Mending {

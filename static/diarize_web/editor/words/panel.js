@@ -2,14 +2,15 @@
 
 import { clock } from "../../clock.js";
 import { element } from "../../element.js";
+import { isDoubtful } from "../../words.js";
 import { Finding } from "./finding.js";
-import { Mending, isDoubtful, quoted } from "./mending.js";
+import { Mending, quoted } from "./mending.js";
 import { attachPointing } from "./pointing.js";
 import { WordSaving } from "./saving.js";
 import { Typing } from "./typing.js";
 import { TranscriptView } from "./view.js";
 
-const LEAST_HEIGHT = 240;
+const LEAST_HEIGHT = 200;
 
 export function attachWords({ work, listening, memory, recording, turnSaving }) {
   const view = new TranscriptView(work);
@@ -59,8 +60,9 @@ function listClashes(saving, mending) {
 /** The transcript takes the rest of the window, so that it and the timeline are both in sight. */
 function fillWindow(box) {
   const fit = () => {
-    const room = innerHeight - box.getBoundingClientRect().top - scrollY - 16;
-    box.style.height = `${room < LEAST_HEIGHT ? Math.max(LEAST_HEIGHT, innerHeight / 2) : room}px`;
+    const [top, deskTop] = [box, document.querySelector(".desk")].map((each) => each.getBoundingClientRect().top);
+    const rooms = [top + scrollY, top - deskTop].map((above) => innerHeight - above - 16); // or once the head is scrolled away
+    box.style.height = `${rooms.find((room) => room >= LEAST_HEIGHT) ?? Math.max(LEAST_HEIGHT, innerHeight / 2)}px`;
   };
   const watcher = new ResizeObserver(() => requestAnimationFrame(fit));
   for (const above of document.querySelectorAll(".desk, #finding, .transcript-head")) watcher.observe(above);

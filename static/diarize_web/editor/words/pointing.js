@@ -1,17 +1,11 @@
 // Selecting words by mouse and touch, which is the browser's own selecting of text.
 
+import { wordOf, wordsSelectedIn } from "../../words.js";
+
 export function attachPointing({ work, view, mending, typing }) {
   const { box } = view;
 
-  function wordsInRange() {
-    const selection = getSelection();
-    if (selection.isCollapsed || typing.isOpen || !box.contains(selection.anchorNode)) return [];
-    const range = selection.getRangeAt(0);
-    const isMerelyTouched = ({ firstChild: text }) =>
-      (text === range.startContainer && range.startOffset === text.length) || (text === range.endContainer && !range.endOffset);
-    const spans = [...box.querySelectorAll("p > span")].filter((span) => range.intersectsNode(span) && !isMerelyTouched(span));
-    return spans.map((span) => view.wordOf(span));
-  }
+  const wordsInRange = () => (typing.isOpen ? [] : wordsSelectedIn(box));
 
   function takeRange() {
     const words = wordsInRange();
@@ -24,12 +18,12 @@ export function attachPointing({ work, view, mending, typing }) {
   box.addEventListener("click", ({ target, shiftKey }) => {
     if (typing.isOpen || (!shiftKey && takeRange())) return;
     const named = target.closest(".who")?.nextElementSibling;
-    const word = view.wordOf(target);
-    if (named) mending.select(view.wordOf(named.firstElementChild), view.wordOf(named.lastElementChild));
+    const word = wordOf(target);
+    if (named) mending.select(wordOf(named.firstElementChild), wordOf(named.lastElementChild));
     else if (word && shiftKey) mending.extendTo(word);
     else if (word) mending.select(word);
   });
-  box.addEventListener("dblclick", ({ target }) => view.wordOf(target) && typing.open());
+  box.addEventListener("dblclick", ({ target }) => wordOf(target) && typing.open());
   // Once keys or an edit have changed the selected words, the browser's selection is of others.
   work.addEventListener("select", () => {
     const words = wordsInRange();

@@ -1,16 +1,15 @@
-// The transcript being corrected. A word is {start, end, text, confidence, attached, origin}, and a paragraph
-// {speaker, aside, words, start, end}. Neither is ever changed, so whatever is drawn from one stays true.
+// The transcript being corrected. A paragraph is {speaker, aside, words, start, end}, and `cut` if it was cut here.
+// Neither it nor a word is ever changed, so whatever is drawn from one stays true.
 //
 // A change is {before, after, was, speaker}: some words in a row, those that take their place, and whose each are.
 
+import { wordFrom } from "../../words.js";
 import { clamp, contains, overlaps } from "../turns.js";
 
 const PARAGRAPH_PAUSE = 4;
 const REACH = 1; // a word this near a turn was said in it
 
-export const wordFrom = ([start, end, text, confidence, attached, origin]) => ({ start, end, text, confidence, attached, origin });
 export const rowOf = ({ start, end, text, confidence, attached, origin }) => [start, end, text, confidence, attached, origin];
-export const textOf = (words) => words.map((word, index) => (word.attached || !index ? "" : " ") + word.text).join("");
 export const reversed = (changes) =>
   changes.map(({ before, after, was, speaker }) => ({ before: after, after: before, was: speaker, speaker: was })).reverse();
 

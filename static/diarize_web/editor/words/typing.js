@@ -2,9 +2,10 @@
 
 import { element } from "../../element.js";
 import { player } from "../../stage.js";
+import { textOf } from "../../words.js";
 import { needs } from "../editing.js";
+import { contains, overlaps } from "../turns.js";
 import { quoted } from "./mending.js";
-import { textOf } from "./script.js";
 import { changesBetween, respell } from "./spelling.js";
 
 const LONGEST_TEXT = 20_000;
@@ -28,8 +29,9 @@ export class Typing extends EventTarget {
   open() {
     const { work } = this;
     if (this.isOpen) return;
-    this.mending.begin();
-    const [{ paragraph, words }] = work.script.byParagraph(work.words);
+    const blank = this.#blank;
+    if (!blank) this.mending.begin();
+    const [{ paragraph, words }] = blank ? [{ paragraph: { ...work.turn, words: [] }, words: [] }] : work.script.byParagraph(work.words);
     const field = element("textarea", { value: textOf(paragraph.words), rows: 1, dir: "auto", maxLength: LONGEST_TEXT });
     field.ariaLabel = `What ${paragraph.speaker ?? "nobody"} says`;
     const giveBack = this.view.lend(paragraph, field);
@@ -37,7 +39,7 @@ export class Typing extends EventTarget {
     const [, lead, , trail] = /^(\p{P}*)(.*?)(\p{P}*)$/su.exec(textOf(words));
     const fit = () => (field.style.height = `${field.scrollHeight}px`);
     fit();
-    field.focus({ preventScroll: true });
+    field.focus({ preventScroll: !blank });
     field.setSelectionRange(end - textOf(words).length + lead.length, end - trail.length);
     this.#field = field;
     this.#words = paragraph.words;
@@ -46,14 +48,25 @@ export class Typing extends EventTarget {
     let step = null;
     field.oninput = () => {
       fit();
-      const typed = respell(paragraph.words, field.value);
+      const typed = respell(blank ? [blank] : paragraph.words, field.value);
       const changes = changesBetween(this.#words, typed, paragraph.speaker);
       this.#words = typed;
       if (changes.length) step = work.correct(describe(paragraph, typed), { corrections: changes, words: this.#atCaret }, step);
     };
     field.onblur = () => document.hasFocus() && this.close(); // not for a look at another window
     this.#close = giveBack;
-    work.selectWords(words);
+    if (blank) work.select(work.selection);
+    else work.selectWords(words);
+  }
+
+  /** If nothing was heard in the selected turn, a word without text that has its times. */
+  get #blank() {
+    const { turn, span, script } = this.work;
+    if (!turn || span) return null;
+    const { start, end, speaker } = turn;
+    const own = script.paragraphs.filter((paragraph) => paragraph.speaker === speaker && overlaps(paragraph, turn));
+    if (own.some(({ words }) => words.some((word) => contains(turn, (word.start + word.end) / 2)))) return null;
+    return { start, end, text: "", confidence: null, attached: false, origin: [start, end, speaker, "given"] };
   }
 
   close() {
@@ -63,15 +76,16 @@ export class Typing extends EventTarget {
     this.listening.held = false;
     this.#close();
     if (hadFocus) this.view.box.focus({ preventScroll: true });
-    this.work.selectWords(words.length ? words : this.work.words);
+    if (words.length || this.work.words.length) this.work.selectWords(words.length ? words : this.work.words);
+    else this.work.select(this.work.selection);
     this.dispatchEvent(new Event("close"));
   }
 
   /** Play the rest of the paragraph from just before the caret, or stop. */
   listen() {
     const [word] = this.#atCaret;
-    if (player.playing) this.listening.toggle();
-    else this.listening.play({ start: needs(word, "There is no word here.").start - 1, end: this.#words.at(-1).end });
+    if (player.playing) player.pause();
+    else this.listening.play(word ? { start: word.start - 1, end: this.#words.at(-1).end } : needs(this.work.focus, "Nothing is selected."));
   }
 
   get #atCaret() {

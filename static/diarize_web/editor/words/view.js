@@ -4,8 +4,8 @@ import { clock } from "../../clock.js";
 import { element } from "../../element.js";
 import { player } from "../../stage.js";
 import { slotClass } from "../../theme.js";
+import { drawWords, spanOf } from "../../words.js";
 import { contains, overlaps } from "../turns.js";
-import { isDoubtful } from "./mending.js";
 
 const SHEET_SECONDS = 120;
 const ROW_PIXELS = 34; // guesses, for the height of what is not drawn
@@ -20,8 +20,6 @@ export class TranscriptView {
   #paragraphs = new Map(); // by sheet
   #drawn = new Set(); // the numbers of sheets
   #rows = new WeakMap(); // by paragraph
-  #spans = new WeakMap(); // by word
-  #words = new WeakMap(); // by span
   #held = false;
   #scrolledAt = -Infinity;
   #rowKeys = "";
@@ -41,14 +39,14 @@ export class TranscriptView {
     }
   }
 
-  /** The word of a node in the transcript. */
-  wordOf(node) {
-    return this.#words.get(node) ?? this.#words.get(node?.parentNode);
-  }
-
-  /** Show a text field in place of a paragraph's words, and draw nothing else until the result is called. */
+  /** Show a text field in place of a paragraph's words, or in a new row if it has none, and draw nothing else until the result is called. */
   lend(paragraph, ...nodes) {
-    this.reveal(paragraph.words[0], false);
+    const number = sheetNumber(paragraph);
+    if (!this.#drawn.has(number)) this.#fill(number);
+    if (!paragraph.words.length) {
+      const next = this.#paragraphs.get(number)?.find(({ start }) => start > paragraph.start);
+      this.#sheets[number].insertBefore(this.#newRow(paragraph), this.#rows.get(next) ?? null);
+    }
     this.#rows.get(paragraph).lastChild.replaceChildren(...nodes);
     this.#rows.delete(paragraph);
     this.#held = true;
@@ -59,15 +57,15 @@ export class TranscriptView {
   }
 
   /** Draw a word, and scroll the transcript to it if it is not in sight. */
-  reveal(word, scrolling = true) {
+  reveal(word) {
     const place = word && !this.#held && this.script.locate(word);
     if (!place) return;
     const number = sheetNumber(place.paragraph);
     const missing = [number - 1, number, number + 1].filter((near) => this.#sheets[near] && !this.#drawn.has(near));
     for (const near of missing) this.#fill(near);
     if (missing.length) this.#mark();
-    const [box, span] = [this.box, this.#spans.get(place.word)].map((each) => each.getBoundingClientRect());
-    if (scrolling && (span.top < box.top + 8 || span.bottom > box.bottom - 8)) this.box.scrollTop += span.top - box.top - box.height / 3;
+    const [box, span] = [this.box, spanOf(place.word)].map((each) => each.getBoundingClientRect());
+    if (span.top < box.top + 8 || span.bottom > box.bottom - 8) this.box.scrollTop += span.top - box.top - box.height / 3;
   }
 
   #draw() {
@@ -111,18 +109,11 @@ export class TranscriptView {
 
   #newRow(paragraph) {
     const { speaker, aside, words, start } = paragraph;
-    const text = element("p", { dir: "auto" });
-    words.forEach((word, index) => {
-      const span = element("span", { className: isDoubtful(word) ? "unsure" : "" }, word.text);
-      this.#spans.set(word, span);
-      this.#words.set(span, word);
-      text.append(word.attached || !index ? "" : " ", span);
-    });
     const key = this.work.speakers.indexOf(speaker) + 1;
     const name = element("strong", { title: speaker ?? "" }, speaker ?? "Nobody");
     const who = element("div", { className: "who" }, key ? element("b", {}, key) : "", name, element("time", {}, clock(start)));
     const className = `paragraph ${key ? slotClass(this.work.slotOf(speaker)) : ""} ${aside ? "aside" : ""}`;
-    this.#rows.set(paragraph, element("div", { className }, who, text));
+    this.#rows.set(paragraph, element("div", { className }, who, drawWords(words)));
     return this.#rows.get(paragraph);
   }
 
@@ -132,8 +123,9 @@ export class TranscriptView {
 
   #onSelect() {
     const { words, turn, span } = this.work;
-    const edge = words.find((word, index) => index === 0 && !this.#spans.get(word)?.matches(".chosen")) ?? words.at(-1);
+    const edge = words.find((word, index) => index === 0 && !spanOf(word)?.matches(".chosen")) ?? words.at(-1);
     if (!this.#isLookingAround) this.reveal(edge ?? ((span ?? turn) && this.script.wordAt((span ?? turn).start, turn?.speaker)));
+    if (edge && !player.playing && !this.#held) spanOf(edge)?.scrollIntoView({ block: "nearest" });
     this.#mark();
   }
 
@@ -156,13 +148,13 @@ export class TranscriptView {
     const { time, playing } = player;
     const saying = playing ? this.script.paragraphs.filter((paragraph) => contains(paragraph, time)) : [];
     const words = saying.flatMap((paragraph) => paragraph.words.filter((word) => contains(word, time)));
-    if (words[0] && !this.#spans.get(words[0])?.matches(".heard") && !this.#isLookingAround) this.reveal(words[0]);
+    if (words[0] && !spanOf(words[0])?.matches(".heard") && !this.#isLookingAround) this.reveal(words[0]);
     if (!playing && !this.work.words.length) this.reveal(this.script.wordAt(time, this.work.turn?.speaker));
     this.#classify("heard", words);
   }
 
   #classify(name, words) {
-    const spans = new Set(words.map((word) => this.#spans.get(word)));
+    const spans = new Set(words.map((word) => spanOf(word)));
     for (const span of this.box.querySelectorAll(`.${name}`)) if (!spans.has(span)) span.classList.remove(name);
     for (const span of spans) span?.classList.add(name);
   }

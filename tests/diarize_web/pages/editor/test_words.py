@@ -59,7 +59,8 @@ def test_words_and_turns_are_corrected_by_keyboard_with_one_undo(editor):
     assert times(editor) == at_first[0]
 
     editor.press("Control+f")
-    page.keyboard.type("bud get\tbudget")
+    page.keyboard.type("bud get")
+    editor.press("Tab b u d g e t")
     expect(page.locator("#finding output")).to_have_text("2 of 2")
     editor.press("Control+Enter Escape")
     assert said(editor) == [
@@ -76,7 +77,10 @@ def test_words_and_turns_are_corrected_by_keyboard_with_one_undo(editor):
     assert (times(editor), editor.stored()) == at_first
     expect(page.locator("#doubtful-words")).to_have_text("2 doubtful words")
     editor.press("Control+y Control+y")
-    assert said(editor)[1:3] == ["S2: Yes please.", "S1: The bud get is ready."]
+    editor.press("Escape ArrowUp Enter")  # a turn in which nothing was heard
+    page.keyboard.type("Very good.\n")
+    assert said(editor)[1:3] == ["S2: Yes please.", "S1: The bud get is ready. Very good."]
+    assert times(editor)[11][1] == 9000
 
 
 def test_words_follow_their_turn_and_outlive_a_lost_connection_and_a_reload(editor):
@@ -99,15 +103,23 @@ def test_words_follow_their_turn_and_outlive_a_lost_connection_and_a_reload(edit
 
 def test_two_people_collide_only_on_the_same_word(open_editor, owner, reviewer):
     first, second = open_editor(owner), open_editor(reviewer)
+    second.page.context.set_offline(True)
+    retype(second, "Whose", "Which")
+    retype(second, "late.", "lost")
     retype(first, "Shall", "Can")
     retype(first, "late.", "early")
     first.saved()
-    retype(second, "Whose", "Which")
-    retype(second, "late.", "lost")
+    second.page.context.set_offline(False)
     assert said(second) == ["S1: Can we begin? Yes please. The bud get is early.", "S2: Which bud get? Buddy's."]
     expect(second.page.locator("#word-clash-list")).to_contain_text("“lost.”")
     first.press("Control+z")
     assert said(first) == ["S1: Can we begin? Yes please. The bud get is late.", "S2: Which bud get? Buddy's."]
+
+    for editor, word, key in [(first, "please.", "2"), (second, "Buddy's.", "1")]:
+        editor.page.get_by_text(word, exact=True).click()
+        editor.press(key)
+        text = said(editor)
+    assert (text[1], text[-1]) == ("S2: please.", "S1: Buddy's.")
 
 
 def test_the_mouse_selects_words_and_only_what_applies_is_offered_accessibly(open_editor, reviewer):
@@ -118,7 +130,11 @@ def test_the_mouse_selects_words_and_only_what_applies_is_offered_accessibly(ope
         return page.locator("#toolbar button:visible").evaluate_all("all => all.map((one) => one.firstChild.data)")
 
     assert offered() == ["Next doubtful word", "Next turn", "Next doubtful turn", "Mark from here"]
-    page.get_by_text("Yes", exact=True).drag_to(page.get_by_text("please."))
+    page.get_by_text("Yes", exact=True).hover(position={"x": 2, "y": 8})
+    page.mouse.down()
+    last = page.get_by_text("please.").bounding_box()
+    page.mouse.move(last["x"] + 20, last["y"] + 8, steps=5)
+    page.mouse.up()
     expect(page.locator(".chosen")).to_have_text(["Yes", "please."])
     assert offered() == ["Play", "Edit text", "Delete words", "Next doubtful word", "Change speaker"]
     page.get_by_role("button", name="Change speaker").click()
