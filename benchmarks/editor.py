@@ -1,4 +1,4 @@
-"""How long the editor's keys take on a four-hour meeting of 5,000 turns and 40,000 words: `python -m benchmarks.editor`.
+"""How long the editor's keys take on four hours, 5,000 turns and 40,000 words: `python -m benchmarks.editor`.
 
 A key's time runs from its keydown until Chromium has drawn the next frame. The sound, turns and words are made up.
 """
