@@ -33,8 +33,9 @@ class TurnIndex(Generic[Timed]):
             self._add(turn)
 
     def _add(self, turn: Timed) -> None:
-        going_on = [one for one in self._under_way[-1][-MOST_TURNS:] if one.end_ms > turn.start_ms]
-        self._under_way.append([*going_on, turn])
+        going_on: list[Timed] = [one for one in self._under_way[-1][-MOST_TURNS:] if one.end_ms > turn.start_ms]
+        going_on.append(turn)
+        self._under_way.append(going_on)
 
     def during(self, start_ms: int, end_ms: int) -> list[Timed]:
         first = bisect_right(self._starts, start_ms)
