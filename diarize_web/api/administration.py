@@ -23,7 +23,9 @@ class ListedAccount(Schema):
 class AccountChange(Body):
     active: bool | None = Field(None, description="False closes it: its password, sessions and tokens stop working.")
     administrator: bool | None = None
-    hand_over: bool = Field(False, description="Needed to close a project's last owner. Another member takes over.")
+    hand_over: bool = Field(
+        False, description="Another member takes over each project that this closed account leaves with no owner."
+    )
 
 
 class ResetLink(Schema):

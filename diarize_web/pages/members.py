@@ -13,7 +13,7 @@ from diarize_web.pages.request import PageRequest
 from diarize_web.teams.access import get_project, has_role
 from diarize_web.teams.invitations import invite, open_invitations, revoke_invitation
 from diarize_web.teams.models import Role, User
-from diarize_web.teams.projects import members_of, remove_member, set_role, why_must_stay
+from diarize_web.teams.projects import active_owners, members_of, remove_member, set_role, why_must_stay
 
 
 @never_cache
@@ -28,6 +28,7 @@ def members(request: PageRequest, project_id: UUID) -> HttpResponse:
     context = {
         "project": project,
         "is_owner": is_owner,
+        "has_owner": active_owners(project).exists(),
         "roles": Role,
         "memberships": [(one, why_must_stay(project, one.user)) for one in members_of(project)],
         "invitations": open_invitations(request.user, project) if is_owner else [],

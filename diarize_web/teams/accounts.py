@@ -45,6 +45,7 @@ def update_account(
     """A closed account keeps its name on its work. Reopening it brings back its password, and nothing else.
 
     Closing the last owner of a project that others still use needs `hand_over`, which makes the `heirs_of` it owners.
+    It also hands over what an account that is closed already still owns alone.
     """
     if account == user:
         require_administrator(user)
@@ -58,7 +59,7 @@ def update_account(
         account.is_active = active
     if administrator is not None:
         account.is_superuser = administrator
-    if was_active and not account.is_active:
+    if not account.is_active and (was_active or hand_over):
         _leave_projects(account, hand_over)
     account.save(update_fields=["is_active", "is_superuser"])
     if account.is_active != was_active:
@@ -66,7 +67,7 @@ def update_account(
 
 
 def heirs_of(account: User) -> list[Membership]:
-    """For each project whose last active owner this is, its earliest reviewer, or else its earliest viewer."""
+    """For each of its projects that has no other active owner, the earliest reviewer, or else its earliest viewer."""
     others = Membership.objects.filter(user__is_active=True).exclude(user=account)
     owned = account.memberships.filter(role=Role.OWNER).values("project")
     left = others.filter(project__in=owned).exclude(project__in=others.filter(role=Role.OWNER).values("project"))

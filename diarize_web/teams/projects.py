@@ -49,6 +49,11 @@ def members_of(project: Project) -> QuerySet[Membership]:
     return project.memberships.select_related("user").order_by("-user__is_active", "user__folded_name", "pk")
 
 
+def active_owners(project: Project) -> QuerySet[Membership]:
+    """Empty if the last one was closed while nobody could take over, or by version 0.1.0."""
+    return project.memberships.filter(role=Role.OWNER, user__is_active=True)
+
+
 def hold_members(project: Project) -> None:
     """Until this transaction ends, nobody leaves the project or changes role."""
     Project.objects.select_for_update(no_key=True).filter(id=project.id).first()
@@ -82,8 +87,7 @@ def why_must_stay(project: Project, member: User) -> str:
     """Why this member has to remain an owner. Empty if they need not."""
     if project.personal_of_id == member.pk:
         return "Everyone stays the owner of their personal project."
-    owners = project.memberships.filter(role=Role.OWNER, user__is_active=True)
-    if [owner.user_id for owner in owners] == [member.pk]:
+    if [owner.user_id for owner in active_owners(project)] == [member.pk]:
         return "A project needs an owner whose account is open. Make someone else one first."
     return ""
 

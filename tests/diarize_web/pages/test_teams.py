@@ -3,6 +3,7 @@ import re
 from django.test import Client
 
 from diarize_web.teams.access import role_in
+from diarize_web.teams.accounts import update_account
 from diarize_web.teams.invitations import invite_first_administrator
 from diarize_web.teams.models import Project, User
 from tests.fixtures.people import PASSWORD
@@ -19,6 +20,24 @@ def test_the_first_account_is_made_once_and_lands_on_the_sample(client, db):
     assert "Try the sample meeting" in welcomed.text
     assert User.objects.get().is_superuser
     assert Client().get(link).status_code == 404
+
+
+def test_a_project_left_with_a_closed_owner_is_handed_over_only_on_request(
+    signed_in, administrator, project, owner, reviewer
+):
+    for account, active in [(reviewer, False), (owner, False), (reviewer, True)]:
+        update_account(administrator, account, active=active)
+    accounts, members = signed_in(administrator), f"/projects/{project.id}/members/"
+    assert "Ask an administrator to hand it over" in signed_in(reviewer).get(members).text
+    page = accounts.get("/accounts/").text
+    assert "reviewer becomes the owner of Interviews" in page
+    assert 'type="hidden" name="hand_over"' not in page  # or any of that account's buttons would hand over
+
+    accounts.post(f"/accounts/{owner.pk}/", {"administrator": "off"})
+    assert role_in(reviewer, project) == "reviewer"
+    accounts.post(f"/accounts/{owner.pk}/", {"hand_over": ""})
+    assert role_in(reviewer, project) == "owner"
+    assert "hand it over" not in signed_in(reviewer).get(members).text
 
 
 def test_an_invitation_makes_an_account_with_its_role(site, project, client):
