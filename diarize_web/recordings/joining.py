@@ -25,14 +25,18 @@ class Piece(NamedTuple):
 
 def join_labels(recording: Recording, files: Sequence[Parsed]) -> Diarization:
     """A consecutive part that no file is for is marked as not to be scored."""
-    pieces = _placed(recording, files)
-    if recording.simultaneous:
-        pieces = _told_apart(pieces)
+    given = _placed(recording, files)
+    pieces = _told_apart(given) if recording.simultaneous else given
     labels = joined((piece.labels, _start_of(recording, piece)) for piece in pieces)
     notes, unscored = list(labels.notes), list(labels.unscored)
     if len(pieces) > 1:
         places = ", ".join(f"{one.source} for {one.part.name}" if one.part else one.source for one in pieces)
-        notes.append(f"Joined from {places}. A name that several of them use is taken for one person.")
+        naming_rule = (
+            "A name that several of them use is taken for one person."
+            if pieces is given
+            else "They used the same name, so each speaker is named after their track."
+        )
+        notes.append(f"Joined from {places}. {naming_rule}")
     missing = [part for part in recording.parts if not any(piece.part in (part, None) for piece in pieces)]
     if not recording.simultaneous:
         unscored += [(start, end) for _, start, end in missing if start is not None and end is not None]
@@ -56,7 +60,7 @@ def join_regions(recording: Recording, files: Sequence[Parsed]) -> list[Span]:
 def _placed(recording: Recording, files: Sequence[Parsed]) -> list[Piece]:
     if len(files) > 1 and not recording.parts:
         names = ", ".join(name for name, _ in files)
-        raise Invalid(f"{recording.name} is one file, so it takes one label file. Choose among {names}.")
+        raise Invalid(f"{recording.name} is one file, so it takes only one of {names}. Choose one.")
     pieces = [piece for name, parsed in files for piece in _pieces_in(recording, name, parsed)]
     if len(pieces) == 1:
         # A recording is named after its first file, and so are labels for the whole of it.

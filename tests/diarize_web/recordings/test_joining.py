@@ -68,7 +68,9 @@ def test_each_parts_uem_stays_inside_it(parts, owner):
 @pytest.mark.parametrize(("names", "speakers"), [(("Ann", "Bob"), ["Ann", "Bob"]), (("A", "A"), ["one", "two"])])
 def test_tracks_sound_together_and_have_different_people(tracks, names, speakers):
     files = [rttm(("x", 1, 150, names[0]), name="one.rttm"), rttm(("x", 2, 50, names[1]), name="two.rttm")]
-    assert turns(labels_for(tracks, files)) == [(1, 150, speakers[0]), (2, 50, speakers[1])]
+    labels = labels_for(tracks, files)
+    assert turns(labels) == [(1, 150, speakers[0]), (2, 50, speakers[1])]
+    assert ("named after their track" in labels.notes[0]) == (names[0] == names[1])
 
 
 def test_what_cannot_be_placed_is_refused(parts, make):
@@ -76,7 +78,7 @@ def test_what_cannot_be_placed_is_refused(parts, make):
         return [rttm(("x", 1, end, "Ann"), name=name) for name in names]
 
     for recording, given, cause in [
-        (make(), files("a.rttm", "b.rttm"), "takes one label file"),
+        (make(), files("a.rttm", "b.rttm"), "takes only one of"),
         (parts, files("one.rttm", "one.txt"), "Several of the label files are for one.wav"),
         (parts, files("one.rttm", "two.rttm", "three.rttm"), "three.rttm is named after none"),
         (parts, files("one.rttm", "two.rttm", end=150), "one.rttm: the labels run to"),
