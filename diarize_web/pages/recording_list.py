@@ -21,6 +21,7 @@ from diarize_web.pages.progress import Progress, progress_of
 from diarize_web.pages.refusals import back
 from diarize_web.pages.request import PageRequest
 from diarize_web.pages.transcripts import hints_in
+from diarize_web.parameters import refuse_unknown
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.review.assignment import assign_by_name, reviewers_of
 from diarize_web.review.models import ReviewState
@@ -134,6 +135,7 @@ def assign_many(request: PageRequest, project_id: UUID) -> HttpResponse:
 
 
 def _found(request: PageRequest, project: Project) -> QuerySet[Recording]:
+    refuse_unknown(request.GET, [*SearchForm.base_fields, "page"])
     search = cleaned(SearchForm, request.GET)
     found = Recording.objects.visible_to(request.user).filter(project=project)
     for word in search["q"].split()[:10]:

@@ -31,6 +31,7 @@ document.addEventListener("toggle", ({ target }) => {
   list.style.translate = "";
   const { left, right } = list.getBoundingClientRect();
   list.style.translate = `${Math.max(0, MARGIN_PX - left) - Math.max(0, right + MARGIN_PX - innerWidth)}px`;
+  list.scrollIntoView({ block: "nearest" });
 }, { capture: true });
 
 document.addEventListener("keydown", ({ key }) => {

@@ -13,6 +13,7 @@ from diarize_web.jobs.models import State
 from diarize_web.pages.forms import cleaned
 from diarize_web.pages.lanes import Lane, Verdict, line_up
 from diarize_web.pages.request import PageRequest
+from diarize_web.parameters import refuse_unknown
 from diarize_web.recordings.access import get_recording
 from diarize_web.recordings.models import Recording
 from diarize_web.review.comparison import Compared, compare_labels
@@ -34,6 +35,7 @@ class CompareForm(forms.Form):
 
 def compare(request: PageRequest, recording_id: UUID) -> HttpResponse:
     recording = get_recording(request.user, recording_id)
+    refuse_unknown(request.GET, CompareForm.base_fields)
     asked = cleaned(CompareForm, request.GET)
     choices = _choices(request.user, recording)
     first = asked["first"] or next((key for key in choices if key != asked["second"]), None)

@@ -101,3 +101,27 @@ def test_closing_an_account_on_a_phone_is_in_view_and_names_the_next_owner(open_
     expect(page.get_by_text("Closed", exact=True)).to_be_visible()
     assert "reviewer becomes the owner of Interviews" in questions[0]
     assert reviewer.memberships.get(project__name="Interviews").role == "owner"
+
+
+def test_a_menu_at_the_foot_of_a_phone_opens_in_view(open_page, administrator, owner, reviewer, viewer):
+    page = open_page(administrator, viewport={"width": 320, "height": 400})
+    page.goto("/accounts/")
+    more = page.get_by_label("More for viewer")
+    more.evaluate("(button) => button.scrollIntoView({ block: 'end' })")
+    more.click()
+    expect(page.get_by_role("button", name="Close account")).to_be_in_viewport(ratio=1)
+
+
+def test_a_phone_shows_a_change_before_beside_after(open_page, owner, ann):
+    ann.save("Ann 1 3")
+    ann.save(f"Ann 1 3, {'Bob' * 30} 4 6")
+    page = open_page(owner, viewport={"width": 320, "height": 640})
+    page.goto(f"/revisions/{ann.labels()['head']}/")
+    before, after = (page.locator(f"[data-heading={side}]").bounding_box() for side in ("Before", "After"))
+    assert before["y"] == after["y"]
+    assert before["x"] < after["x"] < after["x"] + after["width"] <= 320
+
+
+def test_a_misspelt_parameter_is_refused_where_it_would_change_the_answer(site, project, labelled):
+    assert "There is no parameter" in site.client.get(f"/projects/{project.id}/?state=failed").text
+    assert "There is no parameter" in site.client.get(f"/recordings/{labelled.id}/compare/?skip_overlap=on").text
