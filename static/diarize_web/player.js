@@ -120,7 +120,7 @@ export class Player extends EventTarget {
       this.#stopAt = Infinity;
       this.pause();
     }
-    this.#control("clock").textContent = clock(this.time, 1);
+    this.#control("clock").firstChild.data = clock(this.time, 1); // a new text node would have styles worked out again
     this.dispatchEvent(new Event("time"));
     cancelAnimationFrame(this.#frame);
     if (this.playing) this.#frame = requestAnimationFrame(() => this.#tick());

@@ -1,12 +1,12 @@
 // Starting Plotly holds the page up for a second on a first visit, so it waits until the page can be used.
 import { element } from "./element.js";
+import { painted } from "./painted.js";
 import { toast } from "./toast.js";
 
 const first = [];
 let loading;
 
 const happening = (target, name) => new Promise((resolve) => target.addEventListener(name, resolve, { once: true }));
-const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 
 /** Have Plotly wait for this too. To be called as a page's script starts. */
 export const beforePlotly = (promise) => first.push(promise);

@@ -33,7 +33,7 @@ export class Following {
     for (const word of this.#marked) if (!words.includes(word)) spanOf(word).classList.remove("heard");
     for (const word of words) spanOf(word).classList.add("heard");
     this.#marked = words;
-    if (!spanOf(this.#word)?.isConnected) this.#word = this.#paragraphs.wordNear(player.time);
+    if (!this.#word || !spanOf(this.#word).isConnected) this.#word = this.#paragraphs.wordNear(player.time);
   }
 
   /** Scroll to the playhead's word. */

@@ -2,10 +2,13 @@
 // the browser lays out only when they come near the screen.
 import { clock } from "../clock.js";
 import { element } from "../element.js";
+import { painted } from "../painted.js";
 import { slotClass } from "../theme.js";
 import { drawWords, wordFrom } from "../words.js";
 
 const SHEET_PARAGRAPHS = 25;
+const FIRST_SHEETS = 3;
+const SHEETS_AT_ONCE = 25;
 const PARAGRAPH_PIXELS = 56; // guesses, for the height of what is not laid out
 const WORD_PIXELS = 1.8;
 const CUT_IN = 0.5; // seconds of talking at once that are worth a mention
@@ -14,16 +17,16 @@ const SEEK_ERROR = 0.01;
 
 export class Paragraphs {
   all = []; // each {start, end, speaker, aside, words, over: whom it cuts in on}, by their starts
-  #sheets = []; // each {drawn, paragraphs, source}
-  #look;
+  #sheets = []; // each {node, source, paragraphs, isDrawn}
+  #look = {};
 
   constructor(box) {
     this.box = box;
   }
 
-  /** Sheets that read as before are left alone, with any selection in them. */
+  /** Nothing is drawn until it is asked for. Sheets that read as before are left alone, with any selection in them. */
   set(rows, slots, mayRename) {
-    const look = JSON.stringify([...slots, mayRename]);
+    const looksAlike = JSON.stringify([...slots]) === JSON.stringify([...(this.#look.slots ?? [])]) && mayRename === this.#look.mayRename;
     const sheets = [];
     let floor;
     for (let first = 0; first < rows.length; first += SHEET_PARAGRAPHS) {
@@ -33,19 +36,28 @@ export class Paragraphs {
         return { ...row, over };
       });
       const old = this.#sheets[sheets.length];
-      const isSame = look === this.#look && old && JSON.stringify(old.source) === JSON.stringify(source);
-      sheets.push(isSame ? old : drawSheet(source, slots, mayRename));
-      if (!old) this.box.append(sheets.at(-1).drawn);
-      else if (!isSame) old.drawn.replaceWith(sheets.at(-1).drawn);
+      const isSame = looksAlike && old && JSON.stringify(old.source) === JSON.stringify(source);
+      sheets.push(isSame ? old : newSheet(source, old?.node ?? this.box.appendChild(element("div", { className: "sheet" }))));
     }
-    for (const { drawn } of this.#sheets.slice(sheets.length)) drawn.remove();
-    [this.#sheets, this.#look, this.all] = [sheets, look, sheets.flatMap((sheet) => sheet.paragraphs)];
+    for (const { node } of this.#sheets.slice(sheets.length)) node.remove();
+    [this.#sheets, this.#look, this.all] = [sheets, { slots, mayRename }, sheets.flatMap((sheet) => sheet.paragraphs)];
+  }
+
+  /** Draw every sheet, those nearest a moment first, and let the page answer its reader meanwhile. */
+  async drawAll(time) {
+    const sheets = this.#sheets;
+    const distance = ({ paragraphs }) => Math.max(paragraphs[0].start - time, time - paragraphs.at(-1).start);
+    for (const [index, sheet] of sheets.toSorted((a, b) => distance(a) - distance(b)).entries()) {
+      if (index % SHEETS_AT_ONCE === FIRST_SHEETS) await painted();
+      if (sheets !== this.#sheets) return;
+      this.#draw(sheet);
+    }
   }
 
   /** A word for each person who is talking, and first that of whoever began last. */
   wordsAt(time) {
     const now = time + SEEK_ERROR;
-    const begun = this.all.filter(({ start, end }) => start <= now && now < end + LINGER).reverse();
+    const begun = this.between(now - LINGER, now).reverse();
     const latest = begun.sort((a, b) => a.aside - b.aside).map(({ words }) => words.findLast(({ start }) => start <= now));
     const saying = latest.filter((word) => word?.end > now);
     return saying.length ? saying : latest.filter((word) => word?.end + LINGER > now).sort((a, b) => b.end - a.end).slice(0, 1);
@@ -53,24 +65,35 @@ export class Paragraphs {
 
   /** The word being said, or else the next, or else the last. */
   wordNear(time) {
-    const next = this.all.find(({ end }) => end > time)?.words.find(({ end }) => end > time);
-    return this.wordsAt(time)[0] ?? next ?? this.all.at(-1)?.words.at(-1);
+    const next = this.all.find(({ end }) => end > time) ?? this.all.at(-1);
+    if (next) this.#draw(next.sheet);
+    return this.wordsAt(time)[0] ?? next?.words.find(({ end }) => end > time) ?? next?.words.at(-1);
   }
 
+  /** The paragraphs during a span, drawn. */
   between(start, end) {
-    return this.all.filter((paragraph) => paragraph.start <= end && paragraph.end >= start);
+    const found = this.all.filter((paragraph) => paragraph.start <= end && paragraph.end >= start);
+    for (const { sheet } of found) this.#draw(sheet);
+    return found;
+  }
+
+  #draw(sheet) {
+    if (sheet.isDrawn) return;
+    sheet.isDrawn = true;
+    sheet.node.replaceChildren(...sheet.paragraphs.map((paragraph) => drawParagraph(paragraph, this.#look)));
+    sheet.node.style.height = "";
   }
 }
 
-function drawSheet(source, slots, mayRename) {
-  const paragraphs = source.map((row) => ({ ...row, words: row.words.map(wordFrom) }));
-  const drawn = element("div", { className: "sheet" }, ...paragraphs.map((one) => drawParagraph(one, slots, mayRename)));
-  const height = paragraphs.reduce((sum, { words }) => sum + PARAGRAPH_PIXELS + WORD_PIXELS * words.length, 0);
-  drawn.style.containIntrinsicBlockSize = `auto ${Math.round(height)}px`;
-  return { drawn, paragraphs, source };
+function newSheet(source, node) {
+  const sheet = { node, source, isDrawn: false };
+  sheet.paragraphs = source.map((row) => ({ ...row, sheet, words: row.words.map(wordFrom) }));
+  const height = Math.round(source.reduce((sum, { words }) => sum + PARAGRAPH_PIXELS + WORD_PIXELS * words.length, 0));
+  if (!node.firstChild) Object.assign(node.style, { height: `${height}px`, containIntrinsicBlockSize: `auto ${height}px` });
+  return sheet;
 }
 
-function drawParagraph({ start, speaker, aside, over, words }, slots, mayRename) {
+function drawParagraph({ start, speaker, aside, over, words }, { slots, mayRename }) {
   const isKnown = slots.has(speaker);
   // The keyboard names speakers in their own card, and not through thousands of stops here.
   const name = isKnown && mayRename ? element("button", { tabIndex: -1, title: "Name this speaker" }) : element("strong");

@@ -1,5 +1,5 @@
 // The transcript as the body of the page: fetching it, and what a click or a key does in it.
-import { api } from "../api.js";
+import { answerOf } from "../api.js";
 import { goTo, linkedMoment, player, timeline } from "../stage.js";
 import { wordOf } from "../words.js";
 import { Following } from "./following.js";
@@ -46,9 +46,9 @@ export async function showWords(lanes, version) {
   if (!panel) return version && location.reload(); // with words, the page has another shape
   let transcript = { paragraphs: [] };
   try {
-    if (version) transcript = await api("GET", panel.dataset.path);
+    if (version) transcript = await fetch(document.getElementById("words-address").href).then(answerOf);
   } catch (error) {
-    return tell(`The words could not be loaded. ${error.message}`);
+    return tell(`The words could not be loaded. ${error.status ? error.message : "Reload the page to try again."}`);
   }
   const speakers = lanes.find((lane) => lane.id === transcript.labels)?.speakers ?? [];
   const mayRename = document.getElementById("speakers").dataset.renames && speakers.length > 0;
@@ -60,7 +60,7 @@ export async function showWords(lanes, version) {
   markComments(paragraphs);
   if (!hasBeenShown && version) showLinkedMoment();
   hasBeenShown ||= Boolean(version);
-  return undefined;
+  return paragraphs.drawAll(player.time);
 }
 
 if (panel) {

@@ -40,9 +40,9 @@ async function send(method, path, body, sentForm) {
 
 function showPlace() {
   const { start, end } = form.elements;
-  start.textContent = `${place?.end ? "From" : "At"} ${clock(place?.start ?? player.time, 1)}`;
-  end.textContent = place?.end ? `To ${clock(place.end, 1)}` : "Add an end time";
-  end.ariaPressed = Boolean(place?.end);
+  start.firstChild.data = `${place?.end ? "From" : "At"} ${clock(place?.start ?? player.time, 1)}`;
+  end.firstChild.data = place?.end ? `To ${clock(place.end, 1)}` : "Add an end time";
+  if (end.ariaPressed !== String(Boolean(place?.end))) end.ariaPressed = Boolean(place?.end);
 }
 
 function setPlace(start, end) {
