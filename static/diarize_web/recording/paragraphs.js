@@ -93,7 +93,7 @@ function newSheet(source, node) {
   return sheet;
 }
 
-function drawParagraph({ start, speaker, aside, over, words }, { slots, mayRename }) {
+function drawParagraph({ start, speaker, aside, over, also, words }, { slots, mayRename }) {
   const isKnown = slots.has(speaker);
   // The keyboard names speakers in their own card, and not through thousands of stops here.
   const name = isKnown && mayRename ? element("button", { tabIndex: -1, title: "Name this speaker" }) : element("strong");
@@ -102,6 +102,7 @@ function drawParagraph({ start, speaker, aside, over, words }, { slots, mayRenam
   const head = element("div", { className: "said-by" }, name);
   if (!aside) head.append(element("time", {}, clock(start)));
   if (over) head.append(element("small", {}, `while ${over} speaks`));
+  if (also) head.append(element("small", { title: "A caption goes whole to one speaker" }, `also ${also.join(", ")}`));
   const className = `said ${isKnown ? slotClass(slots.get(speaker)) : ""} ${aside ? "aside" : ""}`;
   const drawn = element("div", { className }, head, drawWords(words));
   drawn.dataset.start = start;

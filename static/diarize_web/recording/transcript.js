@@ -1,7 +1,7 @@
 // The transcript as the body of the page: fetching it, and what a click or a key does in it.
 import { answerOf } from "../api.js";
 import { goTo, linkedMoment, player, timeline } from "../stage.js";
-import { wordOf } from "../words.js";
+import { wordFrom, wordOf } from "../words.js";
 import { Following } from "./following.js";
 import { Paragraphs } from "./paragraphs.js";
 import { attachQuoting, markComments } from "./quoting.js";
@@ -14,6 +14,8 @@ const state = document.getElementById("transcript-state");
 const paragraphs = panel && new Paragraphs(box);
 const following = panel && new Following(paragraphs);
 let hasBeenShown = false;
+
+const isFromCaption = ({ origin }) => Number.isInteger(origin.at(-1));
 
 function playFrom(time) {
   player.seek(time);
@@ -41,26 +43,46 @@ function tell(message) {
   Object.assign(state, { textContent: message, hidden: !message });
 }
 
-/** `version` is that of the words on the server, and empty while there are none. */
-export async function showWords(lanes, version) {
-  if (!panel) return version && location.reload(); // with words, the page has another shape
-  let transcript = { paragraphs: [] };
-  try {
-    if (version) transcript = await fetch(document.getElementById("words-address").href).then(answerOf);
-  } catch (error) {
-    return tell(`The words could not be loaded. ${error.status ? error.message : "Reload the page to try again."}`);
+/** A caption goes whole to one speaker, so its paragraph names whoever talks during it and has no words of their own. */
+function withOthers(rows, lines) {
+  const during = (line) => (row) => row.start < line.end && row.end > line.start;
+  const others = new Map();
+  for (const line of lines.filter((one) => one.others.length)) {
+    const near = rows.filter(during(line));
+    const own = near.find((row) => row.speaker === line.speaker);
+    const wordless = line.others.filter((name) => !near.some((row) => row.speaker === name));
+    if (wordless.length) others.set(own, [...new Set([...(others.get(own) ?? []), ...wordless])]);
   }
-  const speakers = lanes.find((lane) => lane.id === transcript.labels)?.speakers ?? [];
-  const mayRename = document.getElementById("speakers").dataset.renames && speakers.length > 0;
-  Object.assign(box, { lang: transcript.language ?? "", hidden: !transcript.paragraphs.length });
-  box.dataset.labels = transcript.labels;
-  paragraphs.set(transcript.paragraphs, new Map(speakers.map(({ name, slot }) => [name, slot])), mayRename);
-  tell(version && transcript.complete && box.hidden ? "No words were heard." : "");
+  return rows.map((row) => ({ ...row, also: others.get(row) }));
+}
+
+function draw(rows, speakers) {
+  const mayRename = document.getElementById("speakers").dataset.renames;
+  paragraphs.set(rows, new Map(speakers.map(({ name, slot }) => [name, slot])), mayRename);
   following.mark();
   markComments(paragraphs);
-  if (!hasBeenShown && version) showLinkedMoment();
-  hasBeenShown ||= Boolean(version);
+  if (!hasBeenShown && rows.length) showLinkedMoment();
+  hasBeenShown ||= rows.length > 0;
   return paragraphs.drawAll(player.time);
+}
+
+/** `version` is that of the words on the server, and empty while there are none. */
+export async function showWords(lanes, version) {
+  if (!panel) return void (version && location.reload()); // with words, the page has another shape
+  const { href } = document.getElementById("words-address");
+  try {
+    const { paragraphs: rows = [], labels, language, complete } = version ? await fetch(href).then(answerOf) : {};
+    const speakers = lanes.find((lane) => lane.id === labels)?.speakers ?? [];
+    Object.assign(box, { lang: language ?? "", hidden: !rows.length });
+    box.dataset.labels = labels;
+    tell(complete && !rows.length ? "No words were heard." : "");
+    await draw(rows, speakers);
+    if (!rows.some(({ words }) => isFromCaption(wordFrom(words[0])))) return;
+    const { lines } = await fetch(href.replace("/words?", "?")).then(answerOf);
+    await draw(withOthers(rows, lines), speakers);
+  } catch (error) {
+    tell(`The words could not be loaded. ${error.status ? error.message : "Reload the page to try again."}`);
+  }
 }
 
 if (panel) {
