@@ -3,7 +3,7 @@
 import hashlib
 import io
 import re
-import tempfile
+import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -112,10 +112,12 @@ class Checkpoint:
         return files
 
     def _download(self, progress: Progress) -> Path:
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import constants, hf_hub_download
         from tqdm import tqdm
 
         files = self._hub_files()
+        for leftover in Path(constants.HF_HUB_CACHE).glob(f"models--{self.name.replace('/', '--')}/blobs/*.incomplete"):
+            leftover.unlink(missing_ok=True)  # of a download that was killed: the hub's client never takes it up again
         total, done = sum(file.file_size for file in files if file.will_download), 0
         stops: list[Exception] = []
 
@@ -144,14 +146,15 @@ class Checkpoint:
 
         from clustering.transcription.whisper.preparing import prepare
 
-        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-            (partial := Path(scratch) / target.name).mkdir()
-            try:
-                prepare(source, partial, progress)
-            except (FileNotFoundError, KeyError, ValueError, SafetensorError) as error:
-                cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-                raise ModelError(f"{self.name} is not a whole Whisper checkpoint in safetensors: {cause}.") from error
-            partial.rename(target)
+        partial = target.with_name(f"{target.name}.partial")
+        shutil.rmtree(partial, ignore_errors=True)  # left by a process that was killed
+        partial.mkdir()
+        try:
+            prepare(source, partial, progress)
+        except (FileNotFoundError, KeyError, ValueError, SafetensorError) as error:
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+            raise ModelError(f"{self.name} is not a whole Whisper checkpoint in safetensors: {cause}.") from error
+        partial.rename(target)
 
     def _missing(self) -> ModelError:
         return ModelError(

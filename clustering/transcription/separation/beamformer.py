@@ -4,8 +4,7 @@ import numpy as np
 
 from clustering.transcription.separation.dereverberation import loaded
 
-MASK_FLOOR = 0.15
-MASKED_UP_TO = 2  # microphones. More than that make a beam narrow enough by itself.
+MASK_FLOOR = 0.1
 
 
 def beamform(spectra: np.ndarray, mask: np.ndarray, noise: np.ndarray) -> np.ndarray:
@@ -20,6 +19,5 @@ def beamform(spectra: np.ndarray, mask: np.ndarray, noise: np.ndarray) -> np.nda
     beams = ratio / (np.trace(ratio, axis1=1, axis2=2).real[:, None, None] + 1e-10)  # a column for each microphone
     kept, leaked = ((beams.conj() * (covariance @ beams)).real.sum(axis=(0, 1)) for covariance in (own, rest))
     voice = (beams[:, None, :, np.argmax(kept / (leaked + 1e-20))].conj() @ spectra)[:, 0]
-    if spectra.shape[1] > MASKED_UP_TO:
-        return voice
-    return voice * np.maximum(mask + noise, MASK_FLOOR)  # Whisper minds noise less than the holes that masking leaves
+    # Only other voices are masked: Whisper minds noise less than the holes that masking it would leave.
+    return voice * np.clip((mask + 1e-5) / np.maximum(1 - noise, 1e-5), MASK_FLOOR, 1)

@@ -15,9 +15,11 @@ def fit_masks(spectra: np.ndarray, allowed: np.ndarray) -> np.ndarray:
     Each bin's outer product is kept as real numbers, so that both steps of EM are one product of matrices.
     """
     size = spectra.shape[1]
-    products = _outer_products(spectra)
+    power = (np.abs(spectra) ** 2).sum(axis=1, keepdims=True) + np.float32(1e-20)
+    products = _outer_products(spectra * (1 / np.sqrt(power)))
+    loudness = power / (power + np.median(power[..., ::8], axis=2, keepdims=True))  # faint bins are mostly echo
     masks = np.broadcast_to(allowed / allowed.sum(axis=0), (len(spectra), *allowed.shape))
-    weights = masks
+    weights = masks * allowed.sum(axis=0) ** -4  # each model starts from where its source is most alone
     for _ in range(ROUNDS):
         shapes = loaded(_hermitian(weights @ products.mT, size).astype(np.complex128), 1e-4)
         shapes /= np.linalg.det(shapes).real[..., None, None] ** (1 / size)
@@ -25,7 +27,7 @@ def fit_masks(spectra: np.ndarray, allowed: np.ndarray) -> np.ndarray:
         priors = masks.sum(axis=2, keepdims=True) / allowed.sum(axis=1, keepdims=True)
         masks = closeness**size * allowed * np.maximum(priors, 1e-4)
         masks /= masks.sum(axis=1, keepdims=True)
-        weights = masks * closeness
+        weights = masks * closeness * loudness
     return masks
 
 
@@ -35,10 +37,9 @@ def sharpened(masks: np.ndarray) -> np.ndarray:
     return masks / masks.sum(axis=1, keepdims=True)
 
 
-def _outer_products(spectra: np.ndarray) -> np.ndarray:
+def _outer_products(unit: np.ndarray) -> np.ndarray:
     """Of unit vectors: the diagonal, then the real and the imaginary parts above it."""
-    unit = spectra * (1 / (np.sqrt((np.abs(spectra) ** 2).sum(axis=1, keepdims=True)) + 1e-15))
-    rows, columns = np.triu_indices(spectra.shape[1], 1)
+    rows, columns = np.triu_indices(unit.shape[1], 1)
     above = unit[:, rows] * unit.conj()[:, columns]
     return np.concatenate([np.abs(unit) ** 2, above.real, above.imag], axis=1)
 
