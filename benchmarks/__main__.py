@@ -12,6 +12,8 @@ SECTIONS = {
     "fused": lambda: [],
     "fused_trials": lambda: [],
     "fused_speed": lambda: [],
+    "transcription": lambda: [],
+    "transcription_speed": lambda: [],
     "published": lambda: [],
     "speed": lambda: [],
     "scoring": lambda: [meetings.SHARED / "meetings" / "timing"],

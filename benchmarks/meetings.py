@@ -25,6 +25,11 @@ def with_words(name: str, seed: int = 0) -> list[Path]:
     return [_rendered(CACHE / "words", name, each, simulator="talk") for each in range(seed, seed + 4)]
 
 
+def sixteen_minutes() -> Path:
+    """The meeting for timing transcription."""
+    return _rendered(CACHE / "long", "talk", 0, "--minutes", "16", simulator="talk")
+
+
 def half_hour() -> Path:
     """The meeting for timing: six people around a table."""
     return _rendered(CACHE / "long", "table", 0, "--minutes", "30", "--speakers", "6")

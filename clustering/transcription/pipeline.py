@@ -98,7 +98,8 @@ def transcribe_slice(
     stages = {
         "loading": loaded - started,
         "separation": separated - loaded,
-        "recognition": time.perf_counter() - separated,
+        "encoder": recogniser.encoder_seconds,
+        "decoder": time.perf_counter() - separated - recogniser.encoder_seconds,
     }
     return Transcript(words, recogniser.language if words else language, details={"model": model, "stages": stages})
 

@@ -1,5 +1,6 @@
 """From utterances to their words."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 
@@ -35,6 +36,7 @@ class Recogniser:
         if language and language not in whisper.vocabulary.languages:
             raise OptionError(f"This model does not know {LANGUAGES[language]}.")
         self.language = language
+        self.encoder_seconds = 0.0
         self._whisper = whisper
         listed = ", ".join(" ".join(term.split()) for term in terms if term.strip())
         self._context = whisper.vocabulary.encode(f" {listed}.")[:MOST_TERM_TOKENS] if listed else []
@@ -50,10 +52,11 @@ class Recogniser:
         if not (windows := list(pack(utterances))):
             return []
         whisper = self._whisper
-        memories = []
+        memories, started = [], time.perf_counter()
         for memory in parallel_map(lambda window: whisper.encode(window.sound()), windows):
             memories.append(memory)
             progress(ENCODING_SHARE * len(memories) / len(windows))
+        self.encoder_seconds += time.perf_counter() - started
         impressions = first_impressions(whisper, memories)
         silences = impressions[:, whisper.vocabulary.no_speech]
         if self.language is None:
