@@ -190,10 +190,10 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
       {
         keys: ["H"],
         help: "Hear a sample of this speaker; again for another",
-        run: () => panel.hear(editing.turn.speaker),
+        run: () => panel.hear(editing.speaker),
       },
-      { keys: ["F2", "E"], help: "Rename this speaker", run: () => panel.askToRename(editing.turn.speaker) },
-      { keys: ["Shift+G"], help: "Merge this speaker into another", run: () => panel.askToMerge(editing.turn.speaker) },
+      { keys: ["F2", "E"], help: "Rename this speaker", run: () => panel.askToRename(editing.speaker) },
+      { keys: ["Shift+G"], help: "Merge this speaker into another", run: () => panel.askToMerge(editing.speaker) },
     ],
     Turns: [
       {

@@ -39,6 +39,12 @@ export class Editing {
     return needs(this.work.turn, "Select a turn first: press ↓ or click one.");
   }
 
+  /** Whose the selected turn or words are. */
+  get speaker() {
+    const { words, script } = this.work;
+    return (words.length && script.locate(words[0]).paragraph.speaker) || this.turn.speaker;
+  }
+
   /** The speaker on row `index`. The row after the last is a new speaker's. */
   speakerAt(index) {
     const { speakers } = this.work;

@@ -96,9 +96,8 @@ export function wordCommands({ work, mending, typing, finding, counts }) {
       {
         keys: ["Tab", "Shift+Tab"],
         help: "The same, from selected words or while typing",
-        // Past the last one, and from a button, Tab moves the focus as it always does.
-        only: (index = 0) =>
-          work.words.length > 0 && !document.activeElement.matches("a, button, input, select") && mending.doubtBeyond(-sign(index)),
+        // From a control, and once Esc has dropped the words, Tab moves the focus as it always does.
+        only: () => work.words.length > 0 && counts.doubtful > 0 && !document.activeElement.matches("a, button, input, select"),
         whileTyping: true,
         button: ["Next doubtful word", () => true],
         run(index) {

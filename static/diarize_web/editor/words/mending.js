@@ -88,7 +88,7 @@ export class Mending {
   }
 
   /** The next doubtful word that way, if there is one before the end. */
-  doubtBeyond(direction) {
+  #doubtBeyond(direction) {
     const from = this.work.words.at(direction > 0 ? -1 : 0) ?? this.#here;
     if (!this.work.words.length && direction > 0 && isDoubtful(from)) return from;
     for (const word of this.script.beyond(from, direction)) if (isDoubtful(word)) return word;
@@ -97,7 +97,7 @@ export class Mending {
 
   visitDoubt(direction) {
     const wrapped = () => this.script.paragraphs.flatMap(({ words }) => words.filter(isDoubtful)).at(direction > 0 ? 0 : -1);
-    this.select(needs(this.doubtBeyond(direction) ?? wrapped(), "No doubtful word is left."));
+    this.select(needs(this.#doubtBeyond(direction) ?? wrapped(), "No doubtful word is left."));
     this.hear();
   }
 

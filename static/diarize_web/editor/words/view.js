@@ -28,7 +28,8 @@ export class TranscriptView {
     Object.assign(this, { work, script: work.script });
     const watcher = new IntersectionObserver((entries) => this.#onSight(entries), { root: this.box, rootMargin: "400px" });
     for (let start = 0; start <= work.duration + SHEET_SECONDS; start += SHEET_SECONDS) {
-      this.#sheets.push(this.box.appendChild(element("div", { className: "sheet" })));
+      // Until the words come, each has some height, or all would be in sight and so be drawn.
+      this.#sheets.push(this.box.appendChild(element("div", { className: "sheet", style: "height: 50vh" })));
       watcher.observe(this.#sheets.at(-1));
     }
     this.script.addEventListener("change", () => this.#draw());
