@@ -96,6 +96,7 @@ def recording_list(request: PageRequest, project_id: UUID) -> HttpResponse:
         "may_edit": may_edit,
         "page": page,
         "rows": [(row, scores.get(row.best.id) if row.best else None) for row in rows],
+        "has_scores": any(scores.values()),
         "filters": [(name, label) for name, (label, _) in FILTERS.items()],
         "orders": ORDERS.items(),
         **method_choices(ticked=[]),

@@ -71,11 +71,12 @@ export async function showWords(lanes, version) {
   if (!panel) return void (version && location.reload()); // with words, the page has another shape
   const { href } = document.getElementById("words-address");
   try {
-    const { paragraphs: rows = [], labels, language, complete } = version ? await fetch(href).then(answerOf) : {};
+    const { paragraphs: rows = [], labels, language, complete, settled } = version ? await fetch(href).then(answerOf) : {};
     const speakers = lanes.find((lane) => lane.id === labels)?.speakers ?? [];
     Object.assign(box, { lang: language ?? "", hidden: !rows.length });
     box.dataset.labels = labels;
-    tell(complete && !rows.length ? "No words were heard." : "");
+    if (rows.length) tell(settled || speakers.length ? "" : "The speakers' names appear here once they have been found.");
+    else tell(complete ? "No words were heard." : "");
     await draw(rows, speakers);
     if (!rows.some(({ words }) => isFromCaption(wordFrom(words[0])))) return;
     const { lines } = await fetch(href.replace("/words?", "?")).then(answerOf);

@@ -99,3 +99,9 @@ def test_the_number_of_queries_does_not_grow(site, project, make_scored, url_nam
         return len(queries)
 
     assert queries_with_more(1) == queries_with_more(4) <= 20
+
+
+def test_score_columns_come_with_the_first_score(site, project, labelled, make_scored):
+    assert "DER" not in site.open("project", project.id).text
+    make_scored()
+    assert "DER %" in site.open("project", project.id).text
