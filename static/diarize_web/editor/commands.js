@@ -309,5 +309,7 @@ export function commandTable({ work, listening, editing, doubts, guide, panel, s
       { keys: ["?"], help: "Show these keys", run: () => document.getElementById("help").showModal() },
     ],
   };
-  return Object.entries({ ...wordGroups, ...groups }).flatMap(([group, commands]) => commands.map((command) => ({ group, ...command })));
+  return Object.entries({ ...wordGroups, ...groups }).flatMap(([group, commands]) =>
+    commands.map((command) => ({ group, ...command })),
+  );
 }

@@ -49,7 +49,8 @@ export function attachDragging(work, listening, editing) {
   function dragTurn(turn, first) {
     const carried = work.selection.includes(turn) ? work.selection : [turn];
     const upright = (hit) => Math.abs(hit.time - first.time) < UPRIGHT_PIXELS * timeline.secondsPerPixel;
-    const carrying = (hit) => hit.lane === LANE && hit.speaker && hit.speaker !== first.speaker && upright(hit) && holding;
+    const carrying = (hit) =>
+      hit.lane === LANE && hit.speaker && hit.speaker !== first.speaker && upright(hit) && holding;
     const part = (hit) => ({ ...between(first, hit), speaker: turn.speaker });
     work.select(carried);
     return previewed(
@@ -119,7 +120,10 @@ export function attachDragging(work, listening, editing) {
   });
   // By the events' own times and not a timer, so that a busy page never takes a swipe for a hold.
   const noteHold = (event) => (holding ??= event.timeStamp - down.timeStamp >= HOLD_MS && !!turnOf(timeline.at(down)));
-  timeline.area.addEventListener("pointermove", (event) => event.buttons && down && isDrag(down, event) && noteHold(event));
+  timeline.area.addEventListener(
+    "pointermove",
+    (event) => event.buttons && down && isDrag(down, event) && noteHold(event),
+  );
   timeline.area.addEventListener("touchmove", (event) => noteHold(event) && event.preventDefault(), { passive: false });
   timeline.area.addEventListener("contextmenu", (event) => holding === null && event.preventDefault());
   timeline.area.addEventListener("dblclick", (event) => {

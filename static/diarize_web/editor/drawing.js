@@ -22,18 +22,13 @@ export function draw(work, doubts, guide) {
     drawn = work.turns;
     const speakers = work.speakers.map((name) => ({ name, slot: work.slotOf(name) }));
     const rowHeight = speakers.length > 7 ? 22 : 30;
-    timeline.setLanes([
-      { id: LANE, title: "Your labels", turns: work.turns, speakers, rowHeight },
-      ...guideLanes,
-    ]);
+    timeline.setLanes([{ id: LANE, title: "Your labels", turns: work.turns, speakers, rowHeight }, ...guideLanes]);
   }
 
   function drawGuide() {
     const speakers = guide.speakers.map(([name, ours]) => ({ name, slot: work.slotOf(ours) }));
     const subtitle = "D: next difference · T: take these labels";
-    guideLanes = guide.turns
-      ? [{ id: GUIDE_LANE, title: guide.title, subtitle, turns: guide.turns, speakers }]
-      : [];
+    guideLanes = guide.turns ? [{ id: GUIDE_LANE, title: guide.title, subtitle, turns: guide.turns, speakers }] : [];
     drawLanes();
   }
 

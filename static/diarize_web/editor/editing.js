@@ -96,7 +96,10 @@ export class Editing {
     const { work } = this;
     if (work.span) {
       const { speaker } = this.#span;
-      const change = erased(work.turns.filter((turn) => !speaker || turn.speaker === speaker), work.span);
+      const change = erased(
+        work.turns.filter((turn) => !speaker || turn.speaker === speaker),
+        work.span,
+      );
       needs(change.removed.length, "There is no turn in the marked span.");
       work.edit("Cleared the span", change, []);
     } else {
@@ -143,7 +146,10 @@ export class Editing {
     const talk = (own) => own.reduce((sum, each) => sum + lengthOf(common(each, span)), 0);
     if (span.speaker) return span.speaker;
     if (turn && talk([turn]) >= lengthOf(span) / 2) return turn.speaker;
-    const bySpeaker = Map.groupBy(turns.filter((each) => overlaps(each, span)), (each) => each.speaker);
+    const bySpeaker = Map.groupBy(
+      turns.filter((each) => overlaps(each, span)),
+      (each) => each.speaker,
+    );
     return [...bySpeaker].sort((a, b) => talk(b[1]) - talk(a[1]))[0]?.[0];
   }
 

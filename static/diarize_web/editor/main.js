@@ -51,7 +51,8 @@ const startedFrom = setup.open === "head" || setup.open === opened.head ? opened
 const saving = new Saving(work, memory, { recording: setup.recording, head: opened.head, startedFrom });
 const panel = new SpeakerPanel({ work, listening, editing, perform });
 const wordMemory = new Memory(`${setup.scope}:words`, about);
-const words = setup.words && attachWords({ work, listening, memory: wordMemory, recording: setup.recording, turnSaving: saving });
+const words =
+  setup.words && attachWords({ work, listening, memory: wordMemory, recording: setup.recording, turnSaving: saving });
 const savings = words ? [saving, words.saving] : [saving];
 editing.mending = words?.mending;
 
@@ -67,7 +68,10 @@ function perform(action) {
 }
 
 function bindCommands() {
-  const commands = commandTable({ work, listening, editing, doubts, guide, panel, savings }, words ? wordCommands(words) : {});
+  const commands = commandTable(
+    { work, listening, editing, doubts, guide, panel, savings },
+    words ? wordCommands(words) : {},
+  );
   const run = (command, index) => perform(() => command.run(index));
   const typeOver = () => work.words.length > 0 && (words.typing.open(), true);
   bindKeys(commands, run, typeOver);
@@ -110,7 +114,13 @@ function keepPlace(choice) {
   // Labels are made of turns, so only this browser knows of a speaker who has been named and has none yet.
   const silent = () => work.silent.filter((name) => !/^S\d+$/.test(name));
   const keep = () =>
-    memory.keepPlace({ time: player.time, view: timeline.view, speakers: work.speakers, silent: silent(), guide: choice?.value });
+    memory.keepPlace({
+      time: player.time,
+      view: timeline.view,
+      speakers: work.speakers,
+      silent: silent(),
+      guide: choice?.value,
+    });
   addEventListener("pagehide", keep);
   saving.addEventListener("state", () => saving.state === "saved" && keep());
 }

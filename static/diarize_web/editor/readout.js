@@ -45,7 +45,11 @@ function describe(work, doubts) {
   );
   if (words.length) {
     const what = words.length > 1 ? `${words.length} words` : "Word";
-    return [element("strong", {}, what), times, element("span", { className: "hint wide-only" }, "Type to replace · Esc for turns")];
+    return [
+      element("strong", {}, what),
+      times,
+      element("span", { className: "hint wide-only" }, "Type to replace · Esc for turns"),
+    ];
   }
   if (span) return [element("strong", {}, "Marked span"), times];
   if (selection.length > 1) return [element("strong", {}, `${selection.length} turns`), times];

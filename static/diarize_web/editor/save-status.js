@@ -48,7 +48,11 @@ export function showSaving(savings, listening) {
     const state = worst.settlesItself ? "unsaved" : worst.state;
     if (state !== shown) fold(false);
     shown = state;
-    render(state, worst, savings.some((each) => each.hasSaved));
+    render(
+      state,
+      worst,
+      savings.some((each) => each.hasSaved),
+    );
   };
   for (const each of savings) each.addEventListener("state", show);
   saveBeforeLeaving(savings);

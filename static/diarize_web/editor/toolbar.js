@@ -21,7 +21,9 @@ export function fillToolbar(toolbar, commands, run) {
   // A press leaves the text that is being typed open, so that the buttons stay where they are until it is a click.
   toolbar.addEventListener("mousedown", (event) => event.preventDefault());
   return () =>
-    offered.forEach(({ only, button: [, applies] }, index) => (buttons[index].hidden = !(applies() && (only?.() ?? true))));
+    offered.forEach(
+      ({ only, button: [, applies] }, index) => (buttons[index].hidden = !(applies() && (only?.() ?? true))),
+    );
 }
 
 /** Each key is a button, for those who have no keyboard. The sections go before the one on the mouse. */
@@ -44,5 +46,9 @@ export function fillHelp(container, commands, run) {
 }
 
 function keyCap(key) {
-  return element("kbd", {}, key.replace(/\w+$/, (name) => GLYPHS[name] ?? name));
+  return element(
+    "kbd",
+    {},
+    key.replace(/\w+$/, (name) => GLYPHS[name] ?? name),
+  );
 }

@@ -97,7 +97,8 @@ export function wordCommands({ work, mending, typing, finding, counts }) {
         keys: ["Tab", "Shift+Tab"],
         help: "The same, from selected words or while typing",
         // From a control, and once Esc has dropped the words, Tab moves the focus as it always does.
-        only: () => work.words.length > 0 && counts.doubtful > 0 && !document.activeElement.matches("a, button, input, select"),
+        only: () =>
+          work.words.length > 0 && counts.doubtful > 0 && !document.activeElement.matches("a, button, input, select"),
         whileTyping: true,
         button: ["Next doubtful word", () => true],
         run(index) {

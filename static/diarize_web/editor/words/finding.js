@@ -37,7 +37,8 @@ export class Finding {
   open() {
     const { wanted } = this.#fields;
     const { words } = this.work;
-    if (words.length && words.length < 6 && this.#form.hidden) wanted.value = textOf(words).replace(/^\p{P}+|\p{P}+$/gu, "");
+    if (words.length && words.length < 6 && this.#form.hidden)
+      wanted.value = textOf(words).replace(/^\p{P}+|\p{P}+$/gu, "");
     this.#form.hidden = false;
     wanted.select();
     wanted.focus();
@@ -64,8 +65,10 @@ export class Finding {
   #search(past) {
     const { wanted, whole, exact } = this.#fields;
     const text = wanted.value.trim().replace(/\s+/g, " ");
-    const edge = (letter, guard) => (whole.checked && !UNSPACED.test(letter) && new RegExp(LETTER, "u").test(letter) ? guard : "");
-    const source = edge(text.at(0), `(?<!${LETTER})`) + escaped(text).replace(/['’]/g, "['’]") + edge(text.at(-1), `(?!${LETTER})`);
+    const edge = (letter, guard) =>
+      whole.checked && !UNSPACED.test(letter) && new RegExp(LETTER, "u").test(letter) ? guard : "";
+    const source =
+      edge(text.at(0), `(?<!${LETTER})`) + escaped(text).replace(/['’]/g, "['’]") + edge(text.at(-1), `(?!${LETTER})`);
     const pattern = new RegExp(source, exact.checked ? "gu" : "giu");
     this.#hits = !text
       ? []
@@ -81,7 +84,9 @@ export class Finding {
     if (!place) return 0;
     const { paragraph, index } = place;
     const offset = textOf(paragraph.words.slice(0, index + side)).length;
-    const found = this.#hits.findIndex((hit) => (hit.paragraph === paragraph ? hit.at >= offset : hit.paragraph.start >= paragraph.start));
+    const found = this.#hits.findIndex((hit) =>
+      hit.paragraph === paragraph ? hit.at >= offset : hit.paragraph.start >= paragraph.start,
+    );
     return found < 0 ? this.#hits.length : found;
   }
 
@@ -119,14 +124,19 @@ export class Finding {
     const corrections = [...Map.groupBy(hits, (hit) => hit.paragraph)].flatMap(([paragraph, own]) => {
       const text = own.reduceRight((rest, { at, found }) => {
         const startsSentence = !exact.checked && /^\p{Lu}/u.test(found) && /(^|[.?!]\s)$/.test(rest.slice(0, at));
-        const put = startsSentence ? replacement.value.replace(/^\p{Ll}(?=\P{Lu}*$)/u, (first) => first.toUpperCase()) : replacement.value;
+        const put = startsSentence
+          ? replacement.value.replace(/^\p{Ll}(?=\P{Lu}*$)/u, (first) => first.toUpperCase())
+          : replacement.value;
         return rest.slice(0, at) + put + rest.slice(at + found.length);
       }, textIn(paragraph));
       return changesBetween(paragraph.words, respell(paragraph.words, text), paragraph.speaker);
     });
     if (!corrections.length) return;
     const title = `Replaced “${wanted.value.trim()}” with “${replacement.value}”${hits.length > 1 ? ` ${hits.length} times` : ""}`;
-    this.work.correct(title, { corrections, words: hits.length > 1 || !corrections[0].after.length ? this.work.words : corrections[0].after });
+    this.work.correct(title, {
+      corrections,
+      words: hits.length > 1 || !corrections[0].after.length ? this.work.words : corrections[0].after,
+    });
   }
 }
 

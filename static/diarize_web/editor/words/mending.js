@@ -96,7 +96,8 @@ export class Mending {
   }
 
   visitDoubt(direction) {
-    const wrapped = () => this.script.paragraphs.flatMap(({ words }) => words.filter(isDoubtful)).at(direction > 0 ? 0 : -1);
+    const wrapped = () =>
+      this.script.paragraphs.flatMap(({ words }) => words.filter(isDoubtful)).at(direction > 0 ? 0 : -1);
     this.select(needs(this.#doubtBeyond(direction) ?? wrapped(), "No doubtful word is left."));
     this.hear();
   }
@@ -121,15 +122,23 @@ export class Mending {
     const parts = this.script.byParagraph(work.words).filter(({ paragraph }) => paragraph.speaker !== speaker);
     if (!parts.length) return `These are ${speaker}'s words.`;
     let { turns } = work;
-    for (const { paragraph, words } of parts) turns = applied(turns, this.#timeGiven(turns, paragraph.speaker, words, speaker));
+    for (const { paragraph, words } of parts)
+      turns = applied(turns, this.#timeGiven(turns, paragraph.speaker, words, speaker));
     const own = tidy(turns).filter((turn) => turn.speaker === speaker);
     const given = (word) => {
       const shared = (turn) => lengthOf(common(turn, word));
       const { start, end } = own.reduce((best, turn) => (shared(turn) > shared(best) ? turn : best));
       return { ...word, origin: [start, end, speaker, "given"] };
     };
-    const corrections = parts.map(({ paragraph, words }) => ({ before: words, after: words.map(given), was: paragraph.speaker, speaker }));
-    const successors = new Map(corrections.flatMap(({ before, after }) => before.map((word, index) => [word, after[index]])));
+    const corrections = parts.map(({ paragraph, words }) => ({
+      before: words,
+      after: words.map(given),
+      was: paragraph.speaker,
+      speaker,
+    }));
+    const successors = new Map(
+      corrections.flatMap(({ before, after }) => before.map((word, index) => [word, after[index]])),
+    );
     const words = work.words.map((word) => successors.get(word) ?? word);
     work.correct(`Gave ${quoted(words)} to ${speaker}`, { turns, corrections, words });
     this.#gift = words;
@@ -148,7 +157,9 @@ export class Mending {
       .filter((paragraph) => paragraph.speaker === from && overlaps(paragraph, whole))
       .flatMap((paragraph) => paragraph.words)
       .filter((word) => middle(word) > whole.start && middle(word) < whole.end && !words.includes(word));
-    const isTalkingToo = turns.some((turn) => turn.speaker === speaker && lengthOf(common(turn, said)) >= 0.8 * lengthOf(said));
+    const isTalkingToo = turns.some(
+      (turn) => turn.speaker === speaker && lengthOf(common(turn, said)) >= 0.8 * lengthOf(said),
+    );
     if (isTalkingToo && staying.length) return {}; // both talk here, and only the words were with the wrong one
     const span = {
       start: staying.some((word) => word.start < said.start) ? said.start : whole.start,

@@ -9,7 +9,8 @@ export function attachPointing({ work, view, mending, typing }) {
 
   function takeRange() {
     const words = wordsInRange();
-    if (words.length && (words[0] !== work.words[0] || words.at(-1) !== work.words.at(-1))) mending.select(words[0], words.at(-1));
+    if (words.length && (words[0] !== work.words[0] || words.at(-1) !== work.words.at(-1)))
+      mending.select(words[0], words.at(-1));
     return words.length > 0;
   }
 
@@ -27,6 +28,7 @@ export function attachPointing({ work, view, mending, typing }) {
   // Once keys or an edit have changed the selected words, the browser's selection is of others.
   work.addEventListener("select", () => {
     const words = wordsInRange();
-    if (words.length && (words[0] !== work.words[0] || words.at(-1) !== work.words.at(-1))) getSelection().removeAllRanges();
+    if (words.length && (words[0] !== work.words[0] || words.at(-1) !== work.words.at(-1)))
+      getSelection().removeAllRanges();
   });
 }

@@ -38,7 +38,7 @@ export class WordSaving extends Autosave {
 
   /** Show the words that the page opened with, and go on from what earlier visits could not save. */
   open(answer, placed) {
-    for (let draft; !this.#sent && (draft = this.memory.adoptDraft()); ) {
+    for (let draft; !this.#sent && (draft = this.memory.adoptDraft());) {
       this.#sent = draft.sent;
       this.#waiting.push(...draft.waiting);
       this.keepDraft();
@@ -62,7 +62,10 @@ export class WordSaving extends Autosave {
   async #post({ key, changes }) {
     const rows = changes.map(({ before, after }) => ({ before: before.map(rowOf), after: after.map(rowOf) }));
     try {
-      const { version } = await api("POST", `/recordings/${this.recording}/transcript/corrections`, { key, changes: rows });
+      const { version } = await api("POST", `/recordings/${this.recording}/transcript/corrections`, {
+        key,
+        changes: rows,
+      });
       this.#stale ||= version !== this.#version + 1;
       this.#version = version;
     } catch (error) {

@@ -9,13 +9,23 @@ import { clamp, contains, overlaps } from "../turns.js";
 const PARAGRAPH_PAUSE = 4;
 const REACH = 1; // a word this near a turn was said in it
 
-export const rowOf = ({ start, end, text, confidence, attached, origin }) => [start, end, text, confidence, attached, origin];
+export const rowOf = ({ start, end, text, confidence, attached, origin }) => [
+  start,
+  end,
+  text,
+  confidence,
+  attached,
+  origin,
+];
 export const reversed = (changes) =>
-  changes.map(({ before, after, was, speaker }) => ({ before: after, after: before, was: speaker, speaker: was })).reverse();
+  changes
+    .map(({ before, after, was, speaker }) => ({ before: after, after: before, was: speaker, speaker: was }))
+    .reverse();
 
 /** What the server knows a word by. Confirming it leaves it the same word. */
 export const same = (a, b) =>
-  a === b || (a.start === b.start && a.end === b.end && a.text === b.text && a.origin.every((part, at) => part === b.origin[at]));
+  a === b ||
+  (a.start === b.start && a.end === b.end && a.text === b.text && a.origin.every((part, at) => part === b.origin[at]));
 export const equal = (a, b) => same(a, b) && a.confidence === b.confidence && a.attached === b.attached;
 
 export function paragraphOf({ speaker, aside = false, cut = false }, words) {
@@ -99,7 +109,10 @@ export class Script extends EventTarget {
   /** Words in reading order, as a {paragraph, words} for each paragraph that they are in. */
   byParagraph(words) {
     const wanted = new Set(words);
-    const [start, end] = words.reduce(([a, b], word) => [Math.min(a, word.start), Math.max(b, word.start)], [Infinity, 0]);
+    const [start, end] = words.reduce(
+      ([a, b], word) => [Math.min(a, word.start), Math.max(b, word.start)],
+      [Infinity, 0],
+    );
     return this.paragraphs
       .filter((paragraph) => paragraph.end >= start && paragraph.start <= end)
       .map((paragraph) => ({ paragraph, words: paragraph.words.filter((word) => wanted.has(word)) }))
@@ -138,7 +151,10 @@ export class Script extends EventTarget {
   #follow(before, after) {
     if (before === after) return;
     const [old, present] = [new Set(before), new Set(after)];
-    const gone = Map.groupBy(before.filter((turn) => !present.has(turn)), (turn) => turn.speaker);
+    const gone = Map.groupBy(
+      before.filter((turn) => !present.has(turn)),
+      (turn) => turn.speaker,
+    );
     const come = after.filter((turn) => !old.has(turn));
     this.guessed = true;
     this.paragraphs = this.paragraphs.flatMap((paragraph) => {
@@ -167,7 +183,8 @@ export class Script extends EventTarget {
     const settled = [];
     for (const next of this.paragraphs.filter(({ words }) => words.length).sort((a, b) => a.start - b.start)) {
       const last = settled.at(-1);
-      const goesOn = last?.speaker === next.speaker && last.aside === next.aside && next.start - last.end < PARAGRAPH_PAUSE;
+      const goesOn =
+        last?.speaker === next.speaker && last.aside === next.aside && next.start - last.end < PARAGRAPH_PAUSE;
       const joins = goesOn && (last.cut || next.cut) && next.end - last.start < 60;
       settled.push(joins ? paragraphOf({ ...settled.pop(), cut: next.cut }, [...last.words, ...next.words]) : next);
     }
@@ -181,7 +198,8 @@ function heirOf(word, left, heirs) {
   const turn = left.find((one) => contains(one, middle)) ?? left.find((one) => overlaps(one, word));
   if (!turn) return null;
   const covering = heirs.filter((heir) => contains(heir, clamp(middle, turn.start, turn.end - 0.001)));
-  const apart = (heir) => (heir.speaker === turn.speaker ? -1 : Math.abs(heir.start - turn.start) + Math.abs(heir.end - turn.end));
+  const apart = (heir) =>
+    heir.speaker === turn.speaker ? -1 : Math.abs(heir.start - turn.start) + Math.abs(heir.end - turn.end);
   return covering.sort((a, b) => apart(a) - apart(b))[0]?.speaker;
 }
 

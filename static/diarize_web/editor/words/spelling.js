@@ -12,12 +12,14 @@ const soundOf = ({ text }) => text.replace(/[^\p{L}\p{M}\p{N}]/gu, "").toLowerCa
 /** `text` as words with the times of these. One that stays keeps all it has, and new ones share what they replace. */
 export function respell(words, text) {
   const pieces = piecesOf(text, words);
-  const result = stretches(words.map(soundOf), pieces.map(soundOf), (a, b) => a === b).flatMap(([from, to, first, after]) => {
-    const [gone, come] = [words.slice(from, to), pieces.slice(first, after)];
-    if (gone.length === come.length) return gone.map((word, index) => rewritten(word, come[index]));
-    if (gone.length) return spread(come, gone[0].start, gone.at(-1).end, gone[0].origin);
-    return inserted(come, words[from - 1], words[from]);
-  });
+  const result = stretches(words.map(soundOf), pieces.map(soundOf), (a, b) => a === b).flatMap(
+    ([from, to, first, after]) => {
+      const [gone, come] = [words.slice(from, to), pieces.slice(first, after)];
+      if (gone.length === come.length) return gone.map((word, index) => rewritten(word, come[index]));
+      if (gone.length) return spread(come, gone[0].start, gone.at(-1).end, gone[0].origin);
+      return inserted(come, words[from - 1], words[from]);
+    },
+  );
   return inOrder(result, words);
 }
 
@@ -26,7 +28,10 @@ function inOrder(result, words) {
   const old = new Set(words.map((word) => word.start));
   for (let index = 1; index < result.length; index++) {
     const [last, word] = [result[index - 1], result[index]];
-    const stoodSo = word.start < last.start ? old.has(word.start) && last.start - word.start > 0.1 : words.includes(last) && words.includes(word);
+    const stoodSo =
+      word.start < last.start
+        ? old.has(word.start) && last.start - word.start > 0.1
+        : words.includes(last) && words.includes(word);
     if (word.start > last.start || stoodSo) continue;
     const start = rounded(last.start + 0.001);
     result[index] = { ...word, start, end: Math.max(word.end, start) };
@@ -38,13 +43,22 @@ function inOrder(result, words) {
 export function changesBetween(before, after, speaker) {
   return stretches(before, after, equal)
     .filter(([, , , , alike]) => !alike)
-    .map(([from, to, first, end]) => ({ before: before.slice(from, to), after: after.slice(first, end), was: speaker, speaker }));
+    .map(([from, to, first, end]) => ({
+      before: before.slice(from, to),
+      after: after.slice(first, end),
+      was: speaker,
+      speaker,
+    }));
 }
 
 /** Text is cut at spaces, and around those of `words` that have none between them, as in Chinese. */
 function piecesOf(text, words) {
   const isJoined = (word, index) => word.attached || words[index + 1]?.attached || word.text.includes(" ");
-  const either = (some) => [...new Set(some.map((word) => word.text))].sort((a, b) => b.length - a.length).map(escaped).join("|");
+  const either = (some) =>
+    [...new Set(some.map((word) => word.text))]
+      .sort((a, b) => b.length - a.length)
+      .map(escaped)
+      .join("|");
   const joined = either(words.filter(isJoined));
   const whole = either(words.filter((word, index) => !isJoined(word, index)));
   const word = joined
@@ -70,11 +84,13 @@ function stretches(old, fresh, alike) {
   const from = (i, j) => common[i - head][j - head];
   for (let i = oldEnd - 1; i >= head; i--) {
     for (let j = freshEnd - 1; j >= head; j--) {
-      common[i - head][j - head] = alike(old[i], fresh[j]) ? from(i + 1, j + 1) + 1 : Math.max(from(i + 1, j), from(i, j + 1));
+      common[i - head][j - head] = alike(old[i], fresh[j])
+        ? from(i + 1, j + 1) + 1
+        : Math.max(from(i + 1, j), from(i, j + 1));
     }
   }
   const found = [[0, head, 0, head, true]];
-  for (let [i, j] = [head, head]; i < oldEnd || j < freshEnd; ) {
+  for (let [i, j] = [head, head]; i < oldEnd || j < freshEnd;) {
     const isAlike = i < oldEnd && j < freshEnd && alike(old[i], fresh[j]);
     if (found.at(-1)[4] !== isAlike) found.push([i, i, j, j, isAlike]);
     if (isAlike) [i, j] = [i + 1, j + 1];

@@ -31,8 +31,15 @@ export class Typing extends EventTarget {
     if (this.isOpen) return;
     const blank = this.#blank;
     if (!blank) this.mending.begin();
-    const [{ paragraph, words }] = blank ? [{ paragraph: { ...work.turn, words: [] }, words: [] }] : work.script.byParagraph(work.words);
-    const field = element("textarea", { value: textOf(paragraph.words), rows: 1, dir: "auto", maxLength: LONGEST_TEXT });
+    const [{ paragraph, words }] = blank
+      ? [{ paragraph: { ...work.turn, words: [] }, words: [] }]
+      : work.script.byParagraph(work.words);
+    const field = element("textarea", {
+      value: textOf(paragraph.words),
+      rows: 1,
+      dir: "auto",
+      maxLength: LONGEST_TEXT,
+    });
     field.ariaLabel = `What ${paragraph.speaker ?? "nobody"} says`;
     const giveBack = this.view.lend(paragraph, field);
     const end = textOf(paragraph.words.slice(0, paragraph.words.indexOf(words.at(-1)) + 1)).length;
@@ -51,7 +58,8 @@ export class Typing extends EventTarget {
       const typed = respell(blank ? [blank] : paragraph.words, field.value);
       const changes = changesBetween(this.#words, typed, paragraph.speaker);
       this.#words = typed;
-      if (changes.length) step = work.correct(describe(paragraph, typed), { corrections: changes, words: this.#atCaret }, step);
+      if (changes.length)
+        step = work.correct(describe(paragraph, typed), { corrections: changes, words: this.#atCaret }, step);
     };
     field.onblur = () => document.hasFocus() && this.close(); // not for a look at another window
     this.#close = giveBack;
@@ -85,13 +93,17 @@ export class Typing extends EventTarget {
   listen() {
     const [word] = this.#atCaret;
     if (player.playing) player.pause();
-    else this.listening.play(word ? { start: word.start - 1, end: this.#words.at(-1).end } : needs(this.work.focus, "Nothing is selected."));
+    else
+      this.listening.play(
+        word ? { start: word.start - 1, end: this.#words.at(-1).end } : needs(this.work.focus, "Nothing is selected."),
+      );
   }
 
   get #atCaret() {
     const before = this.#field.value.slice(0, this.#field.selectionEnd).replace(/\s/g, "").length;
     let letters = 0;
-    const word = this.#words.find(({ text }) => (letters += text.replace(/\s/g, "").length) >= before) ?? this.#words.at(-1);
+    const word =
+      this.#words.find(({ text }) => (letters += text.replace(/\s/g, "").length) >= before) ?? this.#words.at(-1);
     return word ? [word] : [];
   }
 }

@@ -7,7 +7,7 @@ import { slotClass } from "../../theme.js";
 import { drawWords, spanOf } from "../../words.js";
 import { contains, overlaps } from "../turns.js";
 
-const SHEET_SECONDS = 120;
+const SHEET_SECONDS = 60;
 const ROW_PIXELS = 34; // guesses, for the height of what is not drawn
 const WORD_PIXELS = 1.6;
 const LOOK_AROUND_MS = 3000; // after scrolling by hand, playback leaves the transcript where it is for this long
@@ -26,7 +26,10 @@ export class TranscriptView {
 
   constructor(work) {
     Object.assign(this, { work, script: work.script });
-    const watcher = new IntersectionObserver((entries) => this.#onSight(entries), { root: this.box, rootMargin: "400px" });
+    const watcher = new IntersectionObserver((entries) => this.#onSight(entries), {
+      root: this.box,
+      rootMargin: "200px",
+    });
     for (let start = 0; start <= work.duration + SHEET_SECONDS; start += SHEET_SECONDS) {
       // Until the words come, each has some height, or all would be in sight and so be drawn.
       this.#sheets.push(this.box.appendChild(element("div", { className: "sheet", style: "height: 50vh" })));
@@ -66,7 +69,8 @@ export class TranscriptView {
     for (const near of missing) this.#fill(near);
     if (missing.length) this.#mark();
     const [box, span] = [this.box, spanOf(place.word)].map((each) => each.getBoundingClientRect());
-    if (span.top < box.top + 8 || span.bottom > box.bottom - 8) this.box.scrollTop += span.top - box.top - box.height / 3;
+    if (span.top < box.top + 8 || span.bottom > box.bottom - 8)
+      this.box.scrollTop += span.top - box.top - box.height / 3;
   }
 
   #draw() {
@@ -101,9 +105,13 @@ export class TranscriptView {
 
   #fill(number) {
     const sheet = this.#sheets[number];
-    const rows = (this.#paragraphs.get(number) ?? []).map((paragraph) => this.#rows.get(paragraph) ?? this.#newRow(paragraph));
+    const rows = (this.#paragraphs.get(number) ?? []).map(
+      (paragraph) => this.#rows.get(paragraph) ?? this.#newRow(paragraph),
+    );
     for (const old of [...sheet.children]) if (!rows.includes(old)) old.remove();
-    rows.forEach((row, index) => sheet.children[index] === row || sheet.insertBefore(row, sheet.children[index] ?? null));
+    rows.forEach(
+      (row, index) => sheet.children[index] === row || sheet.insertBefore(row, sheet.children[index] ?? null),
+    );
     sheet.style.height = "";
     this.#drawn.add(number);
   }
@@ -112,7 +120,13 @@ export class TranscriptView {
     const { speaker, aside, words, start } = paragraph;
     const key = this.work.speakers.indexOf(speaker) + 1;
     const name = element("strong", { title: speaker ?? "" }, speaker ?? "Nobody");
-    const who = element("div", { className: "who" }, key ? element("b", {}, key) : "", name, element("time", {}, clock(start)));
+    const who = element(
+      "div",
+      { className: "who" },
+      key ? element("b", {}, key) : "",
+      name,
+      element("time", {}, clock(start)),
+    );
     const className = `paragraph ${key ? slotClass(this.work.slotOf(speaker)) : ""} ${aside ? "aside" : ""}`;
     this.#rows.set(paragraph, element("div", { className }, who, drawWords(words)));
     return this.#rows.get(paragraph);
@@ -125,7 +139,8 @@ export class TranscriptView {
   #onSelect() {
     const { words, turn, span } = this.work;
     const edge = words.find((word, index) => index === 0 && !spanOf(word)?.matches(".chosen")) ?? words.at(-1);
-    if (!this.#isLookingAround) this.reveal(edge ?? ((span ?? turn) && this.script.wordAt((span ?? turn).start, turn?.speaker)));
+    if (!this.#isLookingAround)
+      this.reveal(edge ?? ((span ?? turn) && this.script.wordAt((span ?? turn).start, turn?.speaker)));
     if (edge && !player.playing && !this.#held) spanOf(edge)?.scrollIntoView({ block: "nearest" });
     this.#mark();
   }
@@ -138,8 +153,12 @@ export class TranscriptView {
     const { words, selection, span } = this.work;
     const spans = span ? [span] : selection;
     const inTurn = this.#inSight.flatMap((paragraph) => {
-      const own = spans.filter((one) => (one.speaker ?? paragraph.speaker) === paragraph.speaker && overlaps(one, paragraph));
-      return own.length ? paragraph.words.filter((word) => own.some((one) => contains(one, (word.start + word.end) / 2))) : [];
+      const own = spans.filter(
+        (one) => (one.speaker ?? paragraph.speaker) === paragraph.speaker && overlaps(one, paragraph),
+      );
+      return own.length
+        ? paragraph.words.filter((word) => own.some((one) => contains(one, (word.start + word.end) / 2)))
+        : [];
     });
     this.#classify("chosen", words);
     this.#classify("in-turn", inTurn);
