@@ -21,7 +21,7 @@ class RecordingState(models.TextChoices):
     PARTLY_CANCELLED = "partly_cancelled", "Partly cancelled"
     FAILED = "failed"
     CANCELLED = "cancelled"
-    NO_LABELS = "no_labels", "No labels"
+    NO_LABELS = "no_labels", "Not run"  # people may have labelled it all the same
 
 
 UNDER_WAY = (RecordingState.QUEUED, RecordingState.RUNNING)

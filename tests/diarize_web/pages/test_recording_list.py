@@ -22,7 +22,7 @@ def names_on(response):
         (["finished", "failed"], "Partly failed"),
         (["failed", "cancelled"], "Failed"),
         (["cancelled"], "Cancelled"),
-        ([], "No labels"),
+        ([], "Not run"),
     ],
 )
 def test_a_row_sums_up_its_runs(site, project, states, words):

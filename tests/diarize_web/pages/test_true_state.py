@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from diarize_web.runs.models import Run
+from tests.fixtures.review import add_run
 
 
 def test_a_double_click_or_a_reload_makes_one_token(page, owner):
@@ -110,6 +111,16 @@ def test_a_menu_at_the_foot_of_a_phone_opens_in_view(open_page, administrator, o
     more.evaluate("(button) => button.scrollIntoView({ block: 'end' })")
     more.click()
     expect(page.get_by_role("button", name="Close account")).to_be_in_viewport(ratio=1)
+
+
+def test_the_list_fits_a_phone_with_its_longest_states(open_page, owner, project, labelled, ann):
+    add_run(labelled, "edsc", "S1 1 3", state="cancelled")
+    ann.save("Ann 1 3")
+    assert ann.post("{}/review/request-changes", revision=ann.labels()["head"], note="Again").status_code == 200
+    page = open_page(owner, viewport={"width": 375, "height": 640})
+    page.goto(f"/projects/{project.id}/")
+    expect(page.locator(".badge", has_text="Partly cancelled")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
 
 
 def test_a_phone_shows_a_change_before_beside_after(open_page, owner, ann):
