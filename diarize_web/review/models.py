@@ -143,6 +143,9 @@ class Review(models.Model):
     approver = models.ForeignKey(
         User, models.SET_NULL, null=True, related_name="+", help_text="Who last assigned it or decided on it."
     )
+    approved_words = models.PositiveIntegerField(
+        null=True, help_text="The transcript's version, if it was approved too."
+    )
     newer_words = models.BooleanField(default=False, help_text="The transcript has changed since the approval.")
 
     def __str__(self) -> str:
@@ -171,6 +174,7 @@ class Decision(models.Model):
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="decisions")
     revision = models.ForeignKey(Revision, WITH_RECORDING, null=True, related_name="decisions")
+    words = models.PositiveIntegerField(null=True, help_text="The approved words' version, or 0 for newer words.")
     verdict = models.CharField(max_length=20, choices=ReviewState)
     note = models.TextField(blank=True)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")

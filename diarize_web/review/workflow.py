@@ -13,9 +13,9 @@ from diarize_web.refusals import Conflict
 from diarize_web.review.assignment import returns_to
 from diarize_web.review.blind import compare_waiting_passes
 from diarize_web.review.labels import current_labels
-from diarize_web.review.models import Comment, Review, ReviewState, Revision
+from diarize_web.review.models import Comment, Decision, Review, ReviewState
 from diarize_web.review.revisions import require_head, save_revision
-from diarize_web.review.signals import approving
+from diarize_web.review.signals import approving, reinstating
 from diarize_web.review.validation import clean_text
 from diarize_web.teams.models import User
 
@@ -58,7 +58,7 @@ def approve(
         review.head = save_revision(user, recording, labels.diarization, None, started_from=labels.key, note=accepted)
     review.approved = review.head
     approving.send(Review, review=review, seen_words=seen_words)
-    _decide(user, review, ReviewState.APPROVED, clean_text(note))
+    _decide(user, review, ReviewState.APPROVED, clean_text(note), review.approved_words)
 
 
 @transaction.atomic
@@ -71,25 +71,30 @@ def request_changes(user: User, recording: Recording, note: str = "", seen: UUID
     review = Review.locked(recording)
     if seen:
         require_head(review, seen)
+    words = 0 if review.newer_words else review.approved_words
     if not review.has_newer_edits:
-        review.approved = _earlier_approved(review)
+        earlier = _earlier_approval(review)
+        review.approved, review.approved_words = (earlier.revision, earlier.words) if earlier else (None, None)
+        reinstating.send(Review, review=review)
     review.assignee = returns_to(review)
-    _decide(user, review, ReviewState.CHANGES_REQUESTED, clean_text(note))
+    _decide(user, review, ReviewState.CHANGES_REQUESTED, clean_text(note), words)
 
 
-def _earlier_approved(review: Review) -> Revision | None:
-    """The last approved revision whose turns are neither the latest nor ones that were sent back since."""
-    rejected = [review.head.diarization] if review.head else []
-    for decision in review.recording.decisions.select_related("revision"):
-        if decision.revision and decision.revision.diarization not in rejected:
-            if decision.verdict == ReviewState.APPROVED:
-                return decision.revision
-            rejected.append(decision.revision.diarization)
+def _earlier_approval(review: Review) -> Decision | None:
+    """The last that differs, in its turns or its words, from the latest and from whatever was sent back since."""
+    rejected = [(review.head.diarization, review.approved_words)] if review.head else []
+    for decision in review.recording.decisions.exclude(revision=None).select_related("revision"):
+        assert decision.revision
+        turns, words = decision.revision.diarization, decision.words
+        if decision.verdict != ReviewState.APPROVED:
+            rejected.append((turns, words))
+        elif all(turns != bad_turns or (words and bad_words not in (None, words)) for bad_turns, bad_words in rejected):
+            return decision
     return None
 
 
-def _decide(user: User, review: Review, verdict: ReviewState, note: str) -> None:
-    decision = {"revision": review.head, "verdict": verdict, "note": note, "author": user}
+def _decide(user: User, review: Review, verdict: ReviewState, note: str, words: int | None) -> None:
+    decision = {"revision": review.head, "words": words, "verdict": verdict, "note": note, "author": user}
     decisions = review.recording.decisions
     is_repeat = review.state == verdict and decisions.filter(id__in=decisions.values("id")[:1], **decision).exists()
     review.state, review.approver = verdict, user

@@ -84,5 +84,6 @@ def _remove(recording: Recording) -> None:
     Transcription.objects.filter(recording=recording).delete()
     Transcript.objects.filter(recording=recording).delete()
     touch([recording.id])
-    if review.newer_words:
-        set_newer_words(review, False)
+    recording.decisions.update(words=None)  # a new transcript counts its versions afresh
+    review.approved_words = None
+    set_newer_words(review, False)

@@ -6,7 +6,7 @@ from operator import itemgetter
 from clustering.transcription.words import MAX_WORDS, Word
 from diarize_web.refusals import Invalid
 from diarize_web.review.models import Review, ReviewState
-from diarize_web.transcripts.models import MINUTE_MS, Minute, Transcript
+from diarize_web.transcripts.models import MINUTE_MS, Kind, Minute, Transcript
 from diarize_web.transcripts.rows import Change, Row, decode_words, identity
 from diarize_web.transcripts.signals import transcript_changed
 
@@ -57,6 +57,23 @@ def apply_changes(review: Review, transcript: Transcript, changes: Sequence[Chan
     if says_more and (is_covered or (by_hand and review.approved_id)):
         set_newer_words(review, not is_covered or transcript.minutes.filter(approved__isnull=False).exists())
     transcript_changed.send(Transcript, recording=transcript.recording)
+
+
+def approve_version(transcript: Transcript, version: int | None) -> bool:
+    """Take the words as they were at `version` for the approved ones, or none. Returns whether the latest differ."""
+    transcript.is_approved = version is not None
+    transcript.save(update_fields=["is_approved"])
+    transcript.minutes.filter(approved__isnull=False).update(approved=None)
+    if version is None:
+        return False
+    since = transcript.corrections.filter(version__gt=version).exclude(kind=Kind.KEPT).values_list("changes", flat=True)
+    undoing = [(after, before) for changes in since for before, after in reversed(changes)]
+    words = _changed(rows_of(transcript), undoing)
+    differing = [one for one in transcript.minutes.all() if not _say_the_same(words.get(one.number, []), one.words)]
+    for minute in differing:
+        minute.approved = words.get(minute.number, [])
+        minute.save(update_fields=["approved"])
+    return bool(differing)
 
 
 def set_newer_words(review: Review, are_newer: bool) -> None:

@@ -96,6 +96,44 @@ def test_an_approval_covers_the_words(ann, bob):
     assert said(ann)[2] == "S1: Splendid."
 
 
+def test_an_approval_that_is_sent_back_gives_way_to_the_earlier_ones_words(ann, bob):
+    first = bob.post("{}/review/approve", revision=None).json()["head"]
+    retype(ann, words_in(ann, 2), "Fine.")
+    retype(ann, words_in(ann, 2), "Fine, thanks.")
+    for _ in range(2):
+        bob.post("{}/review/approve", revision=first)
+    add_file(ann, whisper_json("S1 1 3 Other words."), replace_corrections=True)
+    bob.post("{}/review/approve", revision=ann.save("Ann 1 3, S2 4 6, Ann 7 9"))
+    assert said(ann) == ["Ann: Other words."]
+
+    for _ in range(2):
+        assert bob.post("{}/review/request-changes").json()["approved"] == first
+        assert said(ann) == ["S1: Shall we begin?", "S2: Yes, with the bud get.", "S1: Fine, thanks."]
+    assert said(ann, of="head") == ["Ann: Other words."]
+
+
+def test_words_alone_can_be_approved_and_sent_back(ann, bob):
+    head = bob.post("{}/review/approve", revision=None).json()["head"]
+    saved = retype(ann, words_in(ann, 2), "Awful.").json()
+    bob.post("{}/review/approve", revision=head)
+    review = bob.post("{}/review/request-changes").json()
+    assert (review["state"], review["approved"], review["newer_edits"]) == ("changes_requested", head, True)
+    assert (said(ann)[2], said(ann, of="head")[2]) == ("S1: Good.", "S1: Awful.")
+
+    ann.post(f"/corrections/{saved['id']}/undo")
+    bob.post("{}/review/approve", revision=head)
+    assert bob.post("{}/review/request-changes").json()["approved"] is None
+
+
+def test_an_earlier_approval_does_not_cover_a_transcript_that_came_after_it(ann, bob):
+    first = bob.post("{}/review/approve", revision=None).json()["head"]
+    ann.send("delete", "{}/transcript")
+    add_file(ann, whisper_json("S1 1 3 Other words."))
+    bob.post("{}/review/approve", revision=ann.save("Ann 1 3"))
+    assert bob.post("{}/review/request-changes").json()["approved"] == first
+    assert ann.get("{}/transcript")["approved"] is False
+
+
 def test_labels_can_be_approved_alone(ann):
     ann.post("{}/review/approve", revision=None, words=0)
     assert ann.get("{}/transcript")["approved"] is False
