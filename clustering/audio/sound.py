@@ -1,5 +1,6 @@
 """Decoded sound, kept in a temporary file so that memory does not grow with a meeting's length."""
 
+import io
 import shutil
 import tempfile
 import threading
@@ -7,7 +8,7 @@ import weakref
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -28,7 +29,7 @@ class Audio:
         self.notes: list[str] = []
         self._remembered: dict[Hashable, Any] | None = None
         self._lock = threading.Lock()
-        self._file: IO[bytes] = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as this object)
+        self._file: io.BufferedIOBase = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as this object)
         weakref.finalize(self, self._file.close)
         for block in blocks:
             self._file.write(np.ascontiguousarray(block, dtype=np.float32).data)

@@ -9,9 +9,9 @@ import numpy as np
 from clustering.timeline import RATE
 from clustering.transcription.utterances import Utterance, quietest
 
-WINDOW = 30 * RATE - RATE // 2
+WINDOW = 30 * RATE - RATE // 4
 GAP = RATE // 4
-LEEWAY = 5 * RATE  # a window with less room than this is full
+LEEWAY = 4 * RATE  # a window with less room than this is full
 LEVEL = 0.08
 
 

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
@@ -42,16 +43,12 @@ def transcribe_recording(
     words: list[Word] = []
     stages: Counter[str] = Counter()
     spans = slices(labels)
+
+    def report_slice(done: int, fraction: float) -> None:
+        report((done + fraction) / len(spans))
+
     for done, span in enumerate(spans):
-        part = transcribe_slice(
-            audio,
-            labels,
-            span,
-            model,
-            language,
-            terms,
-            lambda fraction, done=done: report((done + fraction) / len(spans)),
-        )
+        part = transcribe_slice(audio, labels, span, model, language, terms, partial(report_slice, done))
         words += part.words
         stages.update(part.details["stages"])
         language = part.language

@@ -21,7 +21,7 @@ from clustering.transcription.words import Word
 BATCH = 8  # windows that one thread decodes together
 MOST_TERM_TOKENS = 200
 ENCODING_SHARE = 0.7  # of the progress
-SKIPPED_MS = 2500  # sound this long without a word is listened to again
+SKIPPED_MS = 4000  # sound this long without a word is listened to again
 LEAST_CONFIDENCE = 0.25  # of a word and its neighbours
 LEAST_ON_SECOND_HEARING = 0.5
 LEAST_ANCHORING = 0.1  # of the usual word's

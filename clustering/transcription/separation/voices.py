@@ -80,8 +80,11 @@ def _transform(sound: np.ndarray) -> tuple[np.ndarray, np.float32]:
     window = WINDOW / level
     frames = np.lib.stride_tricks.sliding_window_view(sound, FFT_SIZE, axis=1)[:, ::HOP]
     spectra = np.empty((FFT_SIZE // 2 + 1, *frames.shape[:2]), np.complex64)
-    for first in range(0, frames.shape[1], 128):
+
+    def fill(first: int) -> None:
         spectra[..., first : first + 128] = scipy.fft.rfft(frames[:, first : first + 128] * window).transpose(2, 0, 1)
+
+    list(parallel_map(fill, range(0, frames.shape[1], 128)))
     return spectra, level
 
 

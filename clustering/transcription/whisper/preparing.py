@@ -57,7 +57,7 @@ def _save(model: onnx.ModelProto, path: Path) -> None:
 def _tensor_places(checkpoint: Path) -> dict[str, tuple[Path, str]]:
     """Each tensor's file, and its key there."""
     index = _json(checkpoint / "model.safetensors.index.json", optional=True)
-    places = {}
+    places: dict[str, tuple[Path, str]] = {}
     for name in sorted(set(index["weight_map"].values())) if index else ["model.safetensors"]:
         with safe_open(checkpoint / name, "numpy") as tensors:
             places |= {key.removeprefix("model."): (checkpoint / name, key) for key in tensors.keys()}  # noqa: SIM118
