@@ -1,5 +1,6 @@
 """A three-way merge, moment by moment, of two reviewers' edits to the same labels."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -48,7 +49,7 @@ def merge(base: Diarization, theirs: Diarization, mine: Diarization) -> tuple[Di
     """Their labels with my edits of `base`, and those of my edits that clash with theirs and are left out, whole."""
     agreed = agree_on_names(base, theirs, mine)
     labels = agreed.base, agreed.theirs, agreed.mine
-    timeline = [Piece(start_ms, end_ms, *sides) for start_ms, end_ms, sides in pieces(*labels)]
+    timeline = [Piece(start_ms, end_ms, was, their, my) for start_ms, end_ms, (was, their, my) in pieces(*labels)]
     for piece in timeline:
         piece.clashes = _disagree(piece) or not agreed.refused_merges.isdisjoint(piece.my_change)
     for one, following in pairwise(timeline):
@@ -60,7 +61,7 @@ def merge(base: Diarization, theirs: Diarization, mine: Diarization) -> tuple[Di
     resplit = (base_splits ^ my_splits) - (base_splits ^ their_splits)
     for edit in _my_edits(timeline):
         if any(piece.clashes for piece in edit):
-            left_out.append(_as_change(edit))
+            left_out.append(_as_change(edit, timeline))
             for piece in edit:
                 piece.clashes = True
                 resplit -= {(ms, name) for ms in (piece.start_ms, piece.end_ms) for name in piece.my_change}
@@ -96,11 +97,19 @@ def _my_edits(timeline: list[Piece]) -> Iterator[list[Piece]]:
         yield edit
 
 
-def _as_change(edit: list[Piece]) -> Change:
+def _as_change(edit: list[Piece], timeline: list[Piece]) -> Change:
     changed = {name for piece in edit for name in piece.my_change}
-    before = sorted({turn for piece in edit for turn in piece.base.values() if turn.speaker in changed})
-    after = sorted({turn for piece in edit for turn in piece.mine.values() if turn.speaker in changed})
-    return Change.of("reassigned" if len(changed) > 1 else kind_of(len(before), len(after)), before, after)
+    before = {turn for piece in edit for turn in piece.base.values() if turn.speaker in changed}
+    after = {turn for piece in edit for turn in piece.mine.values() if turn.speaker in changed}
+    # The rest of a shortened or lengthened turn lies beside the edit. Without it, the turn would seem deleted or added.
+    first = bisect_left(timeline, edit[0].start_ms, key=lambda piece: piece.start_ms)
+    for piece in timeline[max(0, first - 1) : first + len(edit) + 1]:
+        for name in changed & piece.base.keys() & piece.mine.keys():
+            if piece.base[name] in before or piece.mine[name] in after:
+                before.add(piece.base[name])
+                after.add(piece.mine[name])
+    kind = "reassigned" if len(changed) > 1 else kind_of(len(before), len(after))
+    return Change.of(kind, sorted(before), sorted(after))
 
 
 def _refused_renames(agreed: Agreed) -> list[Change]:

@@ -51,6 +51,20 @@ def test_otherwise_theirs_stands_for_the_whole_edit_and_it_is_listed(base, their
     assert combined(base, mine, theirs) == (labels(mine), 1)
 
 
+@pytest.mark.parametrize(
+    ("base", "theirs", "mine", "kind"),
+    [
+        ("A0-20", "A0-22", "A0-19", "moved"),
+        ("A0-20", "A0-19", "A0-22", "moved"),
+        ("A0-10 A12-20", "A0-10 B10-12 A12-20", "A0-20", "joined"),
+        ("A0-20", "B0-20", "", "deleted"),
+    ],
+)
+def test_an_edit_that_is_left_out_is_listed_as_what_it_was(base, theirs, mine, kind):
+    _, [clash] = merge(*(labels(text + REST) for text in (base, theirs, mine)))
+    assert (clash.kind, clash.before, clash.after) == (kind, labels(base).turns, labels(mine).turns)
+
+
 BASE = labels("A0-10 B10-20 A20-30 A32-40 B40-50 B60-90")
 
 
