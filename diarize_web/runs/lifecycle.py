@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
 from clustering.methods.registry import METHODS
@@ -22,6 +23,8 @@ from diarize_web.teams.access import require_role, role_to_remove
 from diarize_web.teams.models import Role, User
 
 MOST_AT_ONCE = 20_000  # runs that one request starts
+
+run_deleted = Signal()  # with `recording`, for which another run may now speak
 
 
 def start_run(
@@ -152,6 +155,7 @@ def delete_run(user: User, run: Run) -> None:
     require_reviewer(user, run.recording)
     require_role(user, run.recording.project, role_to_remove(user, run.created_by_id))
     delete_whole(run)
+    run_deleted.send(Run, recording=run.recording)
     touch([run.recording_id])
 
 

@@ -3,6 +3,8 @@ from django.core.files.base import ContentFile
 
 from diarize_web.jobs.signals import swept
 from diarize_web.review.blind import ask_blind_pass
+from diarize_web.runs.imports import import_run
+from diarize_web.runs.lifecycle import delete_run
 from diarize_web.transcripts import indexing
 from diarize_web.transcripts.files import remove_transcript, set_transcript
 from diarize_web.transcripts.models import SearchIndex
@@ -68,6 +70,17 @@ def test_a_rename_and_new_words_show_at_once_and_deleted_ones_never(owner, spoke
     assert (marked(owner, "budget"), marked(owner, "only")) == ([], ["[Only] this."])
     remove_transcript(owner, spoken)
     assert (marked(owner, "only"), SearchIndex.objects.count()) == ([], 0)
+
+
+def test_names_follow_the_run_that_speaks_for_the_recording(owner, spoken):
+    def speakers():
+        return [hit.speaker for hit in search(owner, "budget")[0]]
+
+    assert speakers() == ["S1"]
+    delete_run(owner, spoken.runs.get())
+    assert speakers() == [None]
+    import_run(owner, spoken, "Other", ContentFile(b"1\t3\tAnn\n", "other.txt"))
+    assert speakers() == ["Ann"]
 
 
 def test_a_change_while_indexing_is_not_lost(owner, spoken, monkeypatch):
