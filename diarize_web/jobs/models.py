@@ -38,6 +38,13 @@ class JobQuerySet(models.QuerySet[_Job]):
             touch(recordings)
         return count
 
+    def cancel(self) -> int:
+        return self.filter(state__in=UNFINISHED).update(state=State.CANCELLED, finished_at=timezone.now())
+
+    def retry(self, **fields: Any) -> int:
+        """Queue those again that failed or were cancelled."""
+        return self.filter(state__in=RETRIABLE).update(**AFRESH | fields)
+
     def bulk_create(self, objs: Iterable[_Job], *arguments: Any, **options: Any) -> list[_Job]:
         made = super().bulk_create(objs, *arguments, **options)
         touch(job.recording_id for job in made)

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.db import transaction
 from django.dispatch import Signal
-from django.utils import timezone
 
 from clustering.methods.registry import METHODS
 from diarize_web.jobs.models import AFRESH, RETRIABLE, UNFINISHED, Preparation, State
@@ -69,7 +68,7 @@ def start_runs(user: User, recordings: Iterable[Recording], choices: Sequence[Ch
     for run in runs:
         run.is_background = len(chosen) > 1 or run.in_sweep
     with transaction.atomic():
-        Preparation.objects.filter(recording__in=chosen, state=State.FAILED).update(**AFRESH)
+        Preparation.objects.filter(recording__in=chosen).retry()
         Run.objects.bulk_create(runs)
         wake_a_worker()
     return runs, passed_over
@@ -99,8 +98,7 @@ def new_run(user: User, recording: Recording, choice: Choice, reference: Referen
 
 def cancel_run(user: User, run: Run) -> Run:
     require_reviewer(user, run.recording)
-    unfinished = Run.objects.filter(id=run.id, state__in=UNFINISHED)
-    if not unfinished.update(state=State.CANCELLED, finished_at=timezone.now()):
+    if not Run.objects.filter(id=run.id).cancel():
         raise Conflict("This run has already ended.")
     run.refresh_from_db()
     return run
@@ -111,9 +109,9 @@ def retry_run(user: User, run: Run) -> Run:
     """Queue the same run again, since it never gave labels."""
     require_reviewer(user, run.recording)
     require_audio(run.recording)
-    if not Run.objects.filter(id=run.id, state__in=RETRIABLE).update(**AFRESH):
+    if not Run.objects.filter(id=run.id).retry():
         raise Conflict("Only a run that failed or was cancelled can be retried.")
-    Preparation.objects.filter(recording=run.recording, state=State.FAILED).update(**AFRESH)
+    Preparation.objects.filter(recording=run.recording).retry()
     wake_a_worker()
     run.refresh_from_db()
     return run

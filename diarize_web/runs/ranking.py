@@ -18,6 +18,11 @@ def best_of(runs: Iterable[Run]) -> Run | None:
     return min((run for run in runs if run.state == State.FINISHED), key=rank, default=None)
 
 
+def finished_runs(recording: Recording) -> list[Run]:
+    """Best first, and without their large columns."""
+    return sorted(Run.objects.filter(recording=recording, state=State.FINISHED).brief(), key=rank)
+
+
 def best_run(recording: Recording) -> Run | None:
     """The best so far, though a better one may be on its way."""
     return best_of(Run.objects.filter(recording=recording).brief())

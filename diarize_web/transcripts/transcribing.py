@@ -7,13 +7,12 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Case, F, QuerySet, When
-from django.utils import timezone
 
 from clustering.errors import OptionError
 from clustering.transcription.languages import language_code
 from clustering.transcription.spelling import printable
 from diarize_web.jobs import speech_model
-from diarize_web.jobs.models import AFRESH, RETRIABLE, UNFINISHED, Preparation, State
+from diarize_web.jobs.models import UNFINISHED, Preparation
 from diarize_web.jobs.queue import wake_a_worker
 from diarize_web.recordings.access import get_recording, require_audio, require_reviewer
 from diarize_web.recordings.models import Recording
@@ -102,7 +101,7 @@ def transcribe_missing(
 
 def _queue(user: User, recordings: list[Recording], hints: Hints, replaces: bool = False) -> list[Transcription]:
     Transcription.objects.filter(recording__in=recordings).delete()
-    Preparation.objects.filter(recording__in=recordings, state=State.FAILED).update(**AFRESH)
+    Preparation.objects.filter(recording__in=recordings).retry()
     fields = {"model": speech_model.name(), "language": hints.language, "terms": list(hints.terms)}
     wake_a_worker()
     return Transcription.objects.bulk_create(
@@ -114,8 +113,7 @@ def _queue(user: User, recordings: list[Recording], hints: Hints, replaces: bool
 def cancel_transcription(user: User, recording: Recording) -> Transcription:
     """The words that have appeared stay."""
     require_reviewer(user, recording)
-    unfinished = Transcription.objects.filter(id=get_transcription(user, recording).id, state__in=UNFINISHED)
-    if not unfinished.update(state=State.CANCELLED, finished_at=timezone.now()):
+    if not Transcription.objects.filter(id=get_transcription(user, recording).id).cancel():
         raise Conflict("This transcription has already ended.")
     return get_transcription(user, recording)
 
@@ -126,15 +124,12 @@ def retry_transcription(user: User, recording: Recording) -> Transcription:
     require_reviewer(user, recording)
     require_audio(recording)
     job = get_transcription(user, recording)
-    fields = {
-        **AFRESH,
-        "progress": job.progress if job.slices_done else 0,
-        "download_bytes": 0,
-        "model": speech_model.name(),
-    }
-    if not Transcription.objects.filter(id=job.id, state__in=RETRIABLE).update(**fields):
+    progress = job.progress if job.slices_done else 0
+    if not Transcription.objects.filter(id=job.id).retry(
+        progress=progress, download_bytes=0, model=speech_model.name()
+    ):
         raise Conflict("Only a transcription that failed or was cancelled can be retried.")
-    Preparation.objects.filter(recording=recording, state=State.FAILED).update(**AFRESH)
+    Preparation.objects.filter(recording=recording).retry()
     wake_a_worker()
     return get_transcription(user, recording)
 

@@ -9,7 +9,6 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from clustering.scoring import ErrorSpan
-from diarize_web.jobs.models import State
 from diarize_web.pages.forms import cleaned
 from diarize_web.pages.lanes import Lane, Verdict, line_up
 from diarize_web.pages.request import PageRequest
@@ -19,7 +18,7 @@ from diarize_web.recordings.models import Recording
 from diarize_web.review.comparison import Compared, compare_labels
 from diarize_web.review.history import revisions_of, sitting_ids, sittings
 from diarize_web.review.labels import Labels
-from diarize_web.runs.ranking import rank
+from diarize_web.runs.ranking import finished_runs
 from diarize_web.teams.models import User
 
 SITTINGS_OFFERED = 30  # older ones are reached from the history
@@ -53,7 +52,7 @@ def _choices(user: User, recording: Recording) -> dict[str, Labels]:
     sources = [
         recording.reference,
         *(sitting.last for sitting in sittings(revisions, sitting_ids(revisions)[:SITTINGS_OFFERED])),
-        *sorted(recording.runs.filter(state=State.FINISHED).defer("turns", "details"), key=rank),
+        *finished_runs(recording),
     ]
     return {labels.key: labels for labels in map(Labels, filter(None, sources))}
 

@@ -5,13 +5,12 @@ from typing import Any
 from django import template
 from django.db.models import QuerySet
 
-from diarize_web.jobs.models import State
 from diarize_web.pages.templatetags.pages import clock
 from diarize_web.recordings.models import Recording
 from diarize_web.review import assignment, blind, comments, people
 from diarize_web.review.labels import latest_labels
 from diarize_web.review.models import Comment, PassState, Review, ReviewState
-from diarize_web.runs.ranking import rank
+from diarize_web.runs.ranking import finished_runs
 from diarize_web.teams.models import User
 
 register = template.Library()
@@ -19,7 +18,6 @@ register = template.Library()
 
 @register.simple_tag
 def review_panel(user: User, recording: Recording) -> dict[str, Any]:
-    runs = recording.runs.filter(state=State.FINISHED, on_reference_segments=False).defer("turns", "details")
     passes = blind.blind_passes(user, recording).exclude(state=PassState.CANCELLED)
     review = Review.of(recording)
     return {
@@ -31,7 +29,7 @@ def review_panel(user: User, recording: Recording) -> dict[str, Any]:
         "passes": [(one, blind.agreement_of(one), blind.role_to_cancel(user, one)) for one in passes],
         "blind_reviewers": blind.possible_reviewers(user, recording),
         "asked_before": set(recording.blind_passes.values_list("reviewer", flat=True)),
-        "starts": sorted(runs, key=rank),
+        "starts": [run for run in finished_runs(recording) if not run.on_reference_segments],
     }
 
 
