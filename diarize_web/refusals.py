@@ -54,6 +54,10 @@ class TooOften(Refusal):
     status = 429
     code = "too_often"
 
+    def __init__(self, message: str, retry_seconds: int, **extra: object) -> None:
+        super().__init__(message, **extra)
+        self.headers["Retry-After"] = str(retry_seconds)
+
 
 class Unavailable(Refusal):
     """A service that the server needs does not answer."""

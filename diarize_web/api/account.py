@@ -49,7 +49,7 @@ def show_account(request: ApiRequest) -> dict[str, object]:
 def change_password(request: ApiRequest, body: PasswordChange) -> Status:
     """It signs you out of every browser. Your tokens keep working."""
     if not ratelimit.consume(request, action="change_password", user=request.user):  # shared with the page
-        raise TooOften("Too many tries. Wait a minute.")
+        raise TooOften("Too many tries. Wait a minute.", 60)
     passwords.change_password(request.user, body.current, body.new)
     return Status(204, None)
 

@@ -15,7 +15,6 @@ from ninja import Field, Query, Schema
 from ninja.utils import contribute_operation_args
 from pydantic import field_validator
 
-from diarize_web.api.errors import error_response
 from diarize_web.operations.web_server import THREADS
 from diarize_web.refusals import Conflict, TooOften
 
@@ -29,7 +28,7 @@ RETRY_SECONDS = 2
 places = threading.BoundedSemaphore(THREADS // 2)
 
 
-class Waiting(Schema):
+class Wait(Schema):
     wait: float = Field(0, ge=0, le=MOST_SECONDS, description="Seconds to wait for work that is under way.")
 
 
@@ -53,7 +52,7 @@ def waitable(check: View | None = None) -> Callable[[View], View]:
 
     def decorate(view: View) -> View:
         @wraps(view)
-        def patient(request: HttpRequest, waiting: Waiting | None = None, **arguments: Any) -> Any:
+        def patient(request: HttpRequest, waiting: Wait | None = None, **arguments: Any) -> Any:
             def if_ready() -> Any:
                 try:
                     answer = (check or view)(request, **arguments)
@@ -66,16 +65,14 @@ def waitable(check: View | None = None) -> Callable[[View], View]:
             if (answer := if_ready()) is not None:
                 return answer
             if not places.acquire(blocking=False):
-                response = error_response(request, TooOften("Too many requests are waiting. Ask again.", pending=True))
-                response["Retry-After"] = RETRY_SECONDS
-                return response
+                raise TooOften("Too many requests are waiting. Ask again.", RETRY_SECONDS, pending=True)
             try:
                 answer = _poll(request, if_ready, waiting.wait)
             finally:
                 places.release()
             return view(request, **arguments) if answer is None else answer
 
-        contribute_operation_args(patient, "waiting", Waiting, Query(...))
+        contribute_operation_args(patient, "waiting", Wait, Query(...))
         return patient
 
     return decorate

@@ -55,9 +55,7 @@ def cutting(
         raise TooLarge(f"These turns add up to more than {MOST_TIMES_OVER} times the recording. Leave overlap out.")
     with ExitStack() as stack:
         if not _places.acquire(blocking=False):
-            refusal = TooOften("The server is cutting other clips. Try again in a minute.")
-            refusal.headers["Retry-After"] = "60"
-            raise refusal
+            raise TooOften("The server is cutting other clips. Try again in a minute.", 60)
         stack.callback(_places.release)
         files = stack.enter_context(open_originals(recording))
         original = Original(files, recording.simultaneous, recording.chosen_channels)
