@@ -3,16 +3,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.template.defaultfilters import filesizeformat
 
 from diarize_web.operations.backups import FAILURES
 from diarize_web.operations.backups.writing import write_backup
+from diarize_web.operations.management.base import Operation
 
 
-class Command(BaseCommand):
+class Command(Operation):
     help = "Save the database and every recording's files in one zip file. The server may go on running."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="where to write it; nothing is overwritten")

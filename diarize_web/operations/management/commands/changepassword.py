@@ -2,19 +2,18 @@ from argparse import ArgumentParser
 from getpass import getpass
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
+from diarize_web.operations.management.base import Operation
 from diarize_web.operations.migrating import migrate
-from diarize_web.refusals import Refusal
 from diarize_web.teams.models import User
 from diarize_web.teams.passwords import replace_password
 
 
-class Command(BaseCommand):
+class Command(Operation):
     """In place of Django's own, which would leave the account's tokens working."""
 
     help = "Reset an account's password. Its sessions and API tokens stop working."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
@@ -27,8 +26,5 @@ class Command(BaseCommand):
         password = getpass("New password: ")
         if password != getpass("The same again: "):
             raise CommandError("The two passwords differ, so nothing was changed.")
-        try:
-            replace_password(account, password)
-        except Refusal as refusal:
-            raise CommandError(refusal) from refusal
+        replace_password(account, password)
         self.stdout.write(f"{account}'s password is reset.")

@@ -1,13 +1,11 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand
-
 from diarize_web.jobs.worker import compute
+from diarize_web.operations.management.base import Operation
 
 
-class Command(BaseCommand):
+class Command(Operation):
     help = "Compute jobs for a worker, which starts this itself."
-    requires_system_checks = []
 
     def handle(self, **options: Any) -> None:
         compute.main()

@@ -3,20 +3,19 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from diarize_web.operations.corpus import import_corpus
 from diarize_web.operations.locks import one_at_a_time
+from diarize_web.operations.management.base import Operation
 from diarize_web.operations.migrating import migrate
-from diarize_web.refusals import Refusal
 from diarize_web.runs.choices import parse_methods
 from diarize_web.teams.models import Project, Role, User
 from diarize_web.teams.projects import create_project
 
 
-class Command(BaseCommand):
+class Command(Operation):
     help = "Add a folder of recordings to a project, with the labels beside each. It can be run again."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("folder", type=Path, metavar="DIR")
@@ -30,16 +29,13 @@ class Command(BaseCommand):
             raise CommandError(f"{folder} is not a folder.")
         migrate()
         verdicts: Counter[str] = Counter()
-        try:
-            names = parse_methods(methods or "")
-            uploader, target = _destination(project, user)
-            self.stdout.write(f"Importing into {target}, as {uploader}.")
-            for outcome in import_corpus(uploader, target, folder, names):
-                verdicts[outcome.verdict] += 1
-                stream = self.stderr if outcome.verdict == "failed" else self.stdout
-                stream.write(f"{outcome.name}: {outcome.verdict}. {outcome.cause}".strip())
-        except Refusal as refusal:
-            raise CommandError(refusal) from refusal
+        names = parse_methods(methods or "")
+        uploader, target = _destination(project, user)
+        self.stdout.write(f"Importing into {target}, as {uploader}.")
+        for outcome in import_corpus(uploader, target, folder, names):
+            verdicts[outcome.verdict] += 1
+            stream = self.stderr if outcome.verdict == "failed" else self.stdout
+            stream.write(f"{outcome.name}: {outcome.verdict}. {outcome.cause}".strip())
         summary = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()) or "The folder has no files"
         if verdicts["failed"]:
             raise CommandError(f"{summary}.")

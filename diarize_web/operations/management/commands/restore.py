@@ -2,18 +2,18 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 
 from diarize_web.operations.backups import FAILURES
 from diarize_web.operations.backups.restoring import restore_backup
+from diarize_web.operations.management.base import Operation
 from diarize_web.operations.migrating import migrate
 from diarize_web.recordings.models import Recording
 from diarize_web.teams.models import User
 
 
-class Command(BaseCommand):
+class Command(Operation):
     help = "Fill an installation that has no accounts yet from a backup, made on any database and storage."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="what `diarize-web backup` wrote")

@@ -4,18 +4,18 @@ from functools import partial
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.db import connections
 
 from clustering.threads import thread_count
 from diarize_web.jobs.processes import Supervisor, start_command
+from diarize_web.operations.management.base import Operation
 from diarize_web.operations.migrating import migrate
 from diarize_web.operations.web_server import add_address_arguments, greeting, listen
 
 
-class Command(BaseCommand):
+class Command(Operation):
     help = "Migrate the database, then run the web server and a worker until Ctrl-C."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address_arguments(parser)

@@ -2,15 +2,15 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.db import connection
 
 from diarize_web.operations.backups.upgrading import upgrade
+from diarize_web.operations.management.base import Operation
 
 
-class Command(BaseCommand):
+class Command(Operation):
     help = "Used by `restore`, to bring an older backup's rows up to date in a scratch database."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("rows", type=Path)

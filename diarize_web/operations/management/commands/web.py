@@ -2,16 +2,14 @@ import signal
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand
-
 from diarize_web.jobs.processes import signal_self_when_stdin_closes
+from diarize_web.operations.management.base import Operation
 from diarize_web.operations.migrating import migrate
 from diarize_web.operations.web_server import WebServer, add_address_arguments, greeting, listen
 
 
-class Command(BaseCommand):
+class Command(Operation):
     help = "Migrate the database and start the web server, without a worker."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_address_arguments(parser)

@@ -8,7 +8,6 @@ from typing import Any
 
 from celery.exceptions import SecurityWarning
 from celery.signals import setup_logging, worker_shutting_down
-from django.core.management.base import BaseCommand
 from django.db import DatabaseError
 
 from diarize_web.celery import TAKE_JOBS, app
@@ -17,13 +16,13 @@ from diarize_web.jobs.processes import signal_self_when_stdin_closes
 from diarize_web.jobs.worker.foreman import Foreman
 from diarize_web.jobs.worker.presence import Presence
 from diarize_web.jobs.worker.sweeper import sweep_until_stopped
+from diarize_web.operations.management.base import Operation
 
 LOOK_SECONDS = 1
 
 
-class Command(BaseCommand):
+class Command(Operation):
     help = "Start one worker, which does one job at a time. Start more for more."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
