@@ -84,7 +84,7 @@ def jobs(*conditions: Q, **lookups: Any) -> Iterator[QuerySet[Any]]:
 
 
 def wake_a_worker() -> None:
-    """Once the transaction commits. If the broker is down, the sweeper tries again."""
+    """Once the transaction commits. If the broker is down, the housekeeper tries again."""
     transaction.on_commit(_send_message)
 
 

@@ -1,4 +1,4 @@
 from django.dispatch import Signal
 
 job_finished = Signal()  # sent by its model with `job`, inside the transaction that stores its result
-swept = Signal()  # sent every few seconds by each worker, for brief housekeeping
+housekeeping = Signal()  # sent every few seconds by each worker, for brief chores

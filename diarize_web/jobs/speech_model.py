@@ -5,7 +5,7 @@ from contextlib import suppress
 from django.conf import settings
 
 from clustering.errors import ModelError
-from clustering.transcription.checkpoints import DEFAULT_MODEL, PINNED, Checkpoint
+from clustering.transcription.checkpoints import DEFAULT_MODEL, Checkpoint
 from diarize_web.jobs.leases import transcribing_workers
 
 
@@ -23,4 +23,4 @@ def if_present() -> list[str]:
 def bytes_to_come() -> int:
     """What the next transcript will download first, as far as that is known without asking the hub."""
     lacking = any(name() not in worker.networks for worker in transcribing_workers())
-    return PINNED[name()][1] if lacking and name() in PINNED else 0
+    return (Checkpoint(name()).known_download_bytes or 0) if lacking else 0

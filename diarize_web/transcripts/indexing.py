@@ -19,7 +19,7 @@ from django.dispatch import receiver
 
 from clustering.transcription.paragraphs import SENTENCE_END, Paragraph
 from diarize_web.folding import fold
-from diarize_web.jobs.signals import swept
+from diarize_web.jobs.signals import housekeeping
 from diarize_web.recordings.models import Recording
 from diarize_web.review.labels import latest_labels
 from diarize_web.transcripts.models import SearchIndex, Transcript
@@ -29,7 +29,7 @@ from diarize_web.transcripts.signals import transcript_changed
 Sentence = tuple[str | None, list[str], list[int]]  # the speaker, the words with their spaces, and their starts
 
 LONGEST_SENTENCE = 80  # words, for text without punctuation
-SWEEP_SECONDS = 1  # so that the worker's sign of life is not late
+CATCH_UP_SECONDS = 1  # so that the worker's sign of life is not late
 SPACED_WORD = re.compile("[0-9a-z\u00df-\u00f6\u00f8-\u052f]+")  # Latin, Greek and Cyrillic
 NOT_LETTERS = re.compile(r"[^\w\u0900-\u109f\u1780-\u17d3]|[_।॥]")  # \w lacks South Asian scripts' vowel signs
 
@@ -85,6 +85,6 @@ def _empty(recording: Recording, **_: Any) -> None:
     )
 
 
-@receiver(swept)
+@receiver(housekeeping)
 def _catch_up(**_: Any) -> None:
-    refresh(Transcript.objects.all(), SWEEP_SECONDS)
+    refresh(Transcript.objects.all(), CATCH_UP_SECONDS)

@@ -19,7 +19,7 @@ from diarize_web.refusals import Conflict
 from diarize_web.review.labels import latest_labels
 from diarize_web.review.models import Review
 from diarize_web.transcripts.corrections import corrected_spans, record, set_about
-from diarize_web.transcripts.download import wait_for_model
+from diarize_web.transcripts.model_download import wait_for_model
 from diarize_web.transcripts.models import Correction, Kind, Transcript, Transcription
 from diarize_web.transcripts.rows import Row, encode_words
 from diarize_web.transcripts.storage import apply_changes, rows_of

@@ -1,1 +1,1 @@
-"""A worker: Celery wakes `foreman`, which has a `child` process `compute` each job, while `sweeper` keeps house."""
+"""A worker: Celery wakes `foreman`, which has a `child` process `compute` each job, while `housekeeper` tidies up."""

@@ -7,8 +7,8 @@ from django.utils import timezone
 from diarize_web.jobs.leases import LEASE, any_worker_alive
 from diarize_web.jobs.models import Preparation, State, Worker
 from diarize_web.jobs.queue import MOST_INTERRUPTIONS, claim_next, jobs
+from diarize_web.jobs.worker.housekeeper import check_on_workers
 from diarize_web.jobs.worker.presence import Presence
-from diarize_web.jobs.worker.sweeper import sweep
 from diarize_web.runs.lifecycle import cancel_run, retry_run, start_run
 from diarize_web.runs.models import Run
 
@@ -57,10 +57,10 @@ def test_a_run_waits_while_its_recording_is_prepared(upload):
 
 def test_a_worker_that_was_given_up_on_cannot_overwrite_its_successor(upload):
     stale = claimed_run(upload)
-    sweep(Presence())
+    check_on_workers(Presence())
     assert not stale.is_withdrawn()
     Run.objects.update(heartbeat_at=timezone.now() - LEASE - timedelta(seconds=1))
-    sweep(Presence())
+    check_on_workers(Presence())
     successor = claim_next("another")
     assert stale.is_withdrawn()
     stale.fail("too late")

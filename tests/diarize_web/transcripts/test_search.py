@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.base import ContentFile
 
-from diarize_web.jobs.signals import swept
+from diarize_web.jobs.signals import housekeeping
 from diarize_web.review.blind import ask_blind_pass
 from diarize_web.runs.imports import import_run
 from diarize_web.runs.lifecycle import delete_run
@@ -98,7 +98,7 @@ def test_a_change_while_indexing_is_not_lost(owner, spoken, monkeypatch):
 
 def test_workers_fill_the_index_of_older_transcripts(spoken):
     SearchIndex.objects.all().delete()
-    swept.send(None)
+    housekeeping.send(None)
     assert " budget" in SearchIndex.objects.get().lines
 
 

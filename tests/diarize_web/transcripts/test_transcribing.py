@@ -15,7 +15,7 @@ from diarize_web.jobs.queue import claim_next, next_job
 from diarize_web.jobs.slice_folders import delete_unneeded_sound
 from diarize_web.jobs.worker.compute import perform
 from diarize_web.runs.imports import import_run
-from diarize_web.transcripts.download import wait_for_model
+from diarize_web.transcripts.model_download import wait_for_model
 from diarize_web.transcripts.models import Transcription
 from tests.fixtures.review import add_run
 from tests.fixtures.sample import SAMPLE_REFERENCE, no_progress, sample_between

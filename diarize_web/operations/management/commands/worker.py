@@ -14,8 +14,8 @@ from diarize_web.celery import TAKE_JOBS, app
 from diarize_web.jobs.models import Transcripts
 from diarize_web.jobs.processes import signal_self_when_stdin_closes
 from diarize_web.jobs.worker.foreman import Foreman
+from diarize_web.jobs.worker.housekeeper import keep_house_until_stopped
 from diarize_web.jobs.worker.presence import Presence
-from diarize_web.jobs.worker.sweeper import sweep_until_stopped
 from diarize_web.operations.management.base import Operation
 
 LOOK_SECONDS = 1
@@ -38,13 +38,13 @@ class Command(Operation):
             signal_self_when_stdin_closes(signal.SIGTERM)
         presence = Presence(transcripts)
         foreman = Foreman(presence.name, transcripts)
-        sweeper = threading.Thread(target=sweep_until_stopped, args=[foreman, presence], daemon=True)
-        sweeper.start()
+        housekeeper = threading.Thread(target=keep_house_until_stopped, args=[foreman, presence], daemon=True)
+        housekeeper.start()
         try:
             (_look_for_jobs if transcripts == Transcripts.ONLY else _wait_for_messages)(foreman)
         finally:
             foreman.stop()
-            sweeper.join()
+            housekeeper.join()
             presence.forget(presence.name)
 
 
@@ -73,6 +73,6 @@ def _look_for_jobs(foreman: Foreman) -> None:
     for stop in signal.SIGINT, signal.SIGTERM:
         signal.signal(stop, lambda *_: foreman.stopping.set())
     while not foreman.stopping.is_set():
-        with suppress(DatabaseError):  # the sweeper logs it
+        with suppress(DatabaseError):  # the housekeeper logs it
             foreman.take_jobs()
         time.sleep(LOOK_SECONDS)

@@ -11,7 +11,7 @@ from django.db.models.functions import Now
 from diarize_web.jobs.leases import HEARTBEAT, LEASE
 from diarize_web.jobs.models import Worker
 from diarize_web.jobs.queue import next_job, take_back, wake_a_worker
-from diarize_web.jobs.signals import swept
+from diarize_web.jobs.signals import housekeeping
 from diarize_web.jobs.slice_folders import delete_unneeded_sound
 from diarize_web.jobs.worker.foreman import Foreman
 from diarize_web.jobs.worker.presence import Presence
@@ -24,25 +24,25 @@ TIDY_SECONDS = 3600
 logger = logging.getLogger(__name__)
 
 
-def sweep_until_stopped(foreman: Foreman, presence: Presence) -> None:
+def keep_house_until_stopped(foreman: Foreman, presence: Presence) -> None:
     tidy_at = time.monotonic()
     while not foreman.stopping.is_set():
         try:
             close_old_connections()
-            sweep(presence)
+            check_on_workers(presence)
             erase_deleted_rows()
             if not foreman.is_busy and next_job(foreman.transcripts):  # the message for it may have been lost
                 wake_a_worker()
-            swept.send(Presence)
+            housekeeping.send(Presence)
             if time.monotonic() >= tidy_at:
                 tidy_at += TIDY_SECONDS
                 _tidy()
         except Exception:
-            logger.exception("The sweep failed, and will be tried again")
+            logger.exception("Housekeeping failed, and will be tried again")
         foreman.stopping.wait(HEARTBEAT.total_seconds())
 
 
-def sweep(presence: Presence) -> None:
+def check_on_workers(presence: Presence) -> None:
     presence.announce()
     for name in presence.dead_neighbours():
         take_back(Q(worker=name))
