@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from diarize_web.jobs.models import Job, State, Transcripts, Worker
+from diarize_web.jobs.models import Job, State, TranscriptDuty, Worker
 from diarize_web.jobs.queue import jobs
 
 LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
@@ -19,11 +19,11 @@ def live_workers() -> QuerySet[Worker]:
 
 def any_worker_alive() -> bool:
     """For labels."""
-    return live_workers().exclude(transcripts=Transcripts.ONLY).exists()
+    return live_workers().exclude(transcripts=TranscriptDuty.ONLY).exists()
 
 
 def transcribing_workers() -> QuerySet[Worker]:
-    return live_workers().exclude(transcripts=Transcripts.NEVER)
+    return live_workers().exclude(transcripts=TranscriptDuty.NEVER)
 
 
 def running_jobs() -> list[Job]:

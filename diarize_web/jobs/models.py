@@ -108,7 +108,7 @@ class Preparation(Job):
         return queued
 
 
-class Transcripts(models.TextChoices):
+class TranscriptDuty(models.TextChoices):
     """Whether a worker takes them, and so the jobs that are done in slices."""
 
     ALSO = "also", "Labels and transcripts"
@@ -123,7 +123,7 @@ class Worker(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField()
     networks = models.JSONField(default=list, help_text="The names of those whose files are on its machine.")
-    transcripts = models.CharField(max_length=8, choices=Transcripts, default=Transcripts.ALSO)
+    transcripts = models.CharField(max_length=8, choices=TranscriptDuty, default=TranscriptDuty.ALSO)
     free_bytes = models.PositiveBigIntegerField(default=0, help_text="On the disk of its data folder.")
 
     class Meta:

@@ -16,7 +16,7 @@ from django.db.models import F, Max, Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from diarize_web.jobs.models import Job, State, Transcripts
+from diarize_web.jobs.models import Job, State, TranscriptDuty
 
 FAIRNESS_MEMORY = timedelta(hours=1)
 MOST_CRASHES = 3
@@ -88,10 +88,10 @@ def wake_a_worker() -> None:
     transaction.on_commit(_send_message)
 
 
-def next_job(transcripts: str = Transcripts.ALSO) -> Job | None:
+def next_job(transcripts: str = TranscriptDuty.ALSO) -> Job | None:
     """Labels never wait for a transcript."""
-    whole = None if transcripts == Transcripts.ONLY else _next_of(_ready(in_slices=False))
-    return whole or (None if transcripts == Transcripts.NEVER else _next_of(_ready(in_slices=True)))
+    whole = None if transcripts == TranscriptDuty.ONLY else _next_of(_ready(in_slices=False))
+    return whole or (None if transcripts == TranscriptDuty.NEVER else _next_of(_ready(in_slices=True)))
 
 
 def someone_waits() -> bool:
@@ -110,7 +110,7 @@ def _next_of(kinds: list[QuerySet[Any]]) -> Job | None:
     return min(filter(None, firsts), key=lambda job: (job.is_background, job.created_at), default=None)
 
 
-def claim_next(worker: str, transcripts: str = Transcripts.ALSO) -> Claim | None:
+def claim_next(worker: str, transcripts: str = TranscriptDuty.ALSO) -> Claim | None:
     while job := next_job(transcripts):
         unclaimed = Claim.on(job).rows().filter(state=State.QUEUED)
         job.attempt += 1

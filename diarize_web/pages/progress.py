@@ -19,7 +19,7 @@ LOOKS = {
 
 
 @dataclass(frozen=True)
-class Progress:
+class Standing:
     """`fraction` is None once nothing is left to wait for."""
 
     words: str
@@ -28,6 +28,6 @@ class Progress:
     fraction: float | None = None
 
 
-def progress_of(state: RecordingState, jobs: Sequence[Job]) -> Progress:
+def standing_of(state: RecordingState, jobs: Sequence[Job]) -> Standing:
     fraction = (fraction_done(jobs) or 0) if state in UNDER_WAY else None
-    return Progress(state.label, *LOOKS[state], fraction)
+    return Standing(state.label, *LOOKS[state], fraction)

@@ -17,7 +17,7 @@ from diarize_web.jobs.leases import any_worker_alive
 from diarize_web.jobs.models import RETRIABLE, UNFINISHED, State
 from diarize_web.pages.forms import cleaned
 from diarize_web.pages.method_choices import chosen_runs, method_choices, started
-from diarize_web.pages.progress import Progress, progress_of
+from diarize_web.pages.progress import Standing, standing_of
 from diarize_web.pages.refusals import back
 from diarize_web.pages.request import PageRequest
 from diarize_web.pages.transcripts import hints_in
@@ -59,7 +59,7 @@ ORDERS = {
 }
 
 
-class SearchForm(forms.Form):
+class FilterForm(forms.Form):
     q = forms.CharField(label="Search", required=False)
     show = forms.ChoiceField(choices=[(name, label) for name, (label, _) in FILTERS.items()], required=False)
     order = forms.ChoiceField(choices=list(ORDERS.items()), required=False)
@@ -68,7 +68,7 @@ class SearchForm(forms.Form):
 @dataclass(frozen=True)
 class Row:
     recording: Recording
-    progress: Progress
+    progress: Standing
     best: Run | None
     can_retry: bool
 
@@ -136,8 +136,8 @@ def assign_many(request: PageRequest, project_id: UUID) -> HttpResponse:
 
 
 def _found(request: PageRequest, project: Project) -> QuerySet[Recording]:
-    refuse_unknown(request.GET, [*SearchForm.base_fields, "page"])
-    search = cleaned(SearchForm, request.GET)
+    refuse_unknown(request.GET, [*FilterForm.base_fields, "page"])
+    search = cleaned(FilterForm, request.GET)
     found = Recording.objects.visible_to(request.user).filter(project=project)
     for word in search["q"].split()[:10]:
         found = found.filter(Q(folded_name__contains=fold(word)) | Q(review__assignee__folded_name=fold(word)))
@@ -159,4 +159,4 @@ def _row(recording: Recording) -> Row:
     can_retry = any(run.state in RETRIABLE for run in runs)
     jobs = [*runs, *filter(None, [getattr(recording, "preparation", None)])]
     state = RecordingState(recording.state)  # type: ignore[attr-defined]  # added by `with_state`
-    return Row(recording, progress_of(state, jobs), best_of(runs), can_retry)
+    return Row(recording, standing_of(state, jobs), best_of(runs), can_retry)

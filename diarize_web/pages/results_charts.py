@@ -5,13 +5,13 @@ from html import escape
 from typing import Any
 
 from diarize_web.pages.explanations import SYMBOLS
+from diarize_web.pages.templatetags.pages import slot_class
 from diarize_web.runs.experiments import Sweep
 from diarize_web.runs.results import Total
 from diarize_web.runs.tables import heading_of
 
 Figure = dict[str, Any]
 
-COLOURS = 12
 LINE_PIXELS = 18
 DER_PARTS = {
     "missed": ("Missed", "missed", ""),
@@ -56,7 +56,7 @@ def lines(sweep: Sweep, measure: str) -> Figure:
     traces = [
         {
             "name": _plain(curve.title),
-            "meta": {"colour": f"slot-{number % COLOURS}"},
+            "meta": {"colour": slot_class(number)},
             "mode": "lines+markers",
             "marker": {"symbol": SYMBOLS[number % len(SYMBOLS)], "size": 8},
             "x": [x for x, _ in curve.line(measure)],

@@ -1,5 +1,3 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 
 
@@ -7,5 +5,4 @@ class RecordingsConfig(AppConfig):
     name = "diarize_web.recordings"
 
     def ready(self) -> None:
-        for listener in ("deletion", "touching"):
-            import_module(f"{self.name}.{listener}")
+        from diarize_web.recordings import deletion, touching  # noqa: F401 (connects their signals)

@@ -27,7 +27,7 @@ class CorpusLabels(File):
         self.parsed = parsed
 
 
-class Reading(NamedTuple):
+class ReadLabels(NamedTuple):
     diarization: Diarization
     tiers: Sequence[Tier]
     assumed_encoding: bool
@@ -52,7 +52,7 @@ def labels_for(recording: Recording, files: Files, **how: Any) -> Diarization:
 
 def read_for(
     recording: Recording, files: Files, tiers: Collection[str] | None = None, encoding: str | None = None
-) -> Reading:
+) -> ReadLabels:
     """`encoding` is for files that are not Unicode."""
     files = each_of(files)
     one_a_track = recording.simultaneous and len(files) > 1  # which says who speaks, if the file does not
@@ -61,7 +61,7 @@ def read_for(
         parsed = [(name_of(file), _parse(file, duration_ms=recording.duration_ms, **how)) for file in files]
         labels = join_labels(recording, parsed)
     only = parsed[0][1] if len(parsed) == 1 else LabelFile()
-    return Reading(labels, only.tiers, only.assumed_encoding)
+    return ReadLabels(labels, only.tiers, only.assumed_encoding)
 
 
 def region_for(recording: Recording, uems: Files) -> list[Span]:

@@ -1,5 +1,3 @@
-from importlib import import_module
-
 from django.apps import AppConfig
 
 
@@ -7,4 +5,4 @@ class RunsConfig(AppConfig):
     name = "diarize_web.runs"
 
     def ready(self) -> None:
-        import_module("diarize_web.runs.scores")  # which listens for new runs and references
+        from diarize_web.runs import scores  # noqa: F401 (connects their signals)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from clustering.methods.registry import Progress
 from clustering.transcription.checkpoints import Checkpoint
-from diarize_web.jobs.models import Transcripts, Worker
+from diarize_web.jobs.models import TranscriptDuty, Worker
 from diarize_web.jobs.queue import Claim, next_job
 from diarize_web.transcripts.models import Transcription
 
@@ -35,10 +35,10 @@ def wait_for_model(job: Transcription, progress: Progress) -> bool:
         _under_way[job.model] = _Download(checkpoint, size)
     if download := _under_way.get(job.model):
         claim.rows().update(download_bytes=download.size, progress=download.fraction)
-        takes_labels = not Worker.objects.filter(name=job.worker, transcripts=Transcripts.ONLY).exists()
+        takes_labels = not Worker.objects.filter(name=job.worker, transcripts=TranscriptDuty.ONLY).exists()
         while not download.result.done():
             progress(download.fraction)
-            if takes_labels and next_job(Transcripts.NEVER):
+            if takes_labels and next_job(TranscriptDuty.NEVER):
                 claim.release()
                 return False
             time.sleep(WATCH_SECONDS)

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import DatabaseError, close_old_connections
 
 from diarize_web.jobs.leases import HEARTBEAT
-from diarize_web.jobs.models import Transcripts
+from diarize_web.jobs.models import TranscriptDuty
 from diarize_web.jobs.queue import MOST_CRASHES, Claim, claim_next, next_job, someone_waits, wake_a_worker
 from diarize_web.jobs.worker.child import Child, ChildDied
 
@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 class Foreman:
-    def __init__(self, name: str, transcripts: str = Transcripts.ALSO) -> None:
+    def __init__(self, name: str, transcripts: str = TranscriptDuty.ALSO) -> None:
         self.name = name
         self.transcripts = transcripts
         self.is_busy = False
@@ -70,7 +70,7 @@ class Foreman:
         """True when the child has ended the job itself, and False when it must be stopped."""
         progress = stored_progress = 0.0
         reported_at = beat_at = unneeded_at = time.monotonic()
-        gives_way = claim.rows().model.in_slices and self.transcripts != Transcripts.ONLY
+        gives_way = claim.rows().model.in_slices and self.transcripts != TranscriptDuty.ONLY
         while True:
             if self._child.has_report(WATCH_SECONDS):
                 if (report := self._child.report()) is None:

@@ -16,11 +16,11 @@ from django.db.models.functions import Now
 
 from clustering.networks.files import NETWORK_FILES
 from diarize_web.jobs import speech_model
-from diarize_web.jobs.models import Transcripts, Worker
+from diarize_web.jobs.models import TranscriptDuty, Worker
 
 
 class Presence:
-    def __init__(self, transcripts: str = Transcripts.ALSO) -> None:
+    def __init__(self, transcripts: str = TranscriptDuty.ALSO) -> None:
         self._transcripts = transcripts
         self.name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(2)}"
         self._folder = settings.DATA_DIR / "workers"

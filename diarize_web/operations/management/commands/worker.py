@@ -11,7 +11,7 @@ from celery.signals import setup_logging, worker_shutting_down
 from django.db import DatabaseError
 
 from diarize_web.celery import TAKE_JOBS, app
-from diarize_web.jobs.models import Transcripts
+from diarize_web.jobs.models import TranscriptDuty
 from diarize_web.jobs.processes import signal_self_when_stdin_closes
 from diarize_web.jobs.worker.foreman import Foreman
 from diarize_web.jobs.worker.housekeeper import keep_house_until_stopped
@@ -27,8 +27,8 @@ class Command(Operation):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "--transcripts",
-            choices=Transcripts.values,
-            default=Transcripts.ALSO.value,
+            choices=TranscriptDuty.values,
+            default=TranscriptDuty.ALSO.value,
             help="whether it takes transcripts besides labels, only those, or none (default: %(default)s)",
         )
         parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
@@ -41,7 +41,7 @@ class Command(Operation):
         housekeeper = threading.Thread(target=keep_house_until_stopped, args=[foreman, presence], daemon=True)
         housekeeper.start()
         try:
-            (_look_for_jobs if transcripts == Transcripts.ONLY else _wait_for_messages)(foreman)
+            (_look_for_jobs if transcripts == TranscriptDuty.ONLY else _wait_for_messages)(foreman)
         finally:
             foreman.stop()
             housekeeper.join()
