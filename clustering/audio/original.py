@@ -10,7 +10,7 @@ from clustering.audio.decode import read_together
 from clustering.audio.track import MAX_HOURS, TrackReader
 
 
-class Original:
+class OriginalSound:
     """Open files that are consecutive parts, or `simultaneous` tracks. Those that differ get the highest rate."""
 
     def __init__(self, files: Sequence[IO[bytes]], simultaneous: bool = False, channels: Sequence[int] = ()) -> None:

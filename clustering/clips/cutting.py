@@ -12,7 +12,7 @@ import soundfile
 from threadpoolctl import threadpool_limits
 
 from clustering.audio.decode import load_audio
-from clustering.audio.original import Original
+from clustering.audio.original import OriginalSound
 from clustering.clips.choosing import Clip, choose_clips, with_words
 from clustering.errors import AudioError, NotApplicable, OptionError
 from clustering.formats.coverage import check_length
@@ -33,7 +33,7 @@ class Cutter:
 
     def __init__(
         self,
-        original: Original,
+        original: OriginalSound,
         duration_ms: int,
         labels: Diarization,
         stem: str,

@@ -25,7 +25,7 @@ NO_SPEAKERS = "this CTM times words, but doesn't say who spoke them. Give the RT
 
 
 def read(file: RawFile) -> LabelFile:
-    rows = list(parse_each(file.lines(), _parse))
+    rows = list(parse_each(file.records(), _parse))
     channels = {fields[1] for _, fields in rows}
 
     def entries(span: Span, fields: list[str]) -> list[Entry]:
@@ -37,14 +37,12 @@ def read(file: RawFile) -> LabelFile:
             return [(fields[0], named_turn(span, fields[1]))]
         return [(fields[0], named_turn(span, UNNAMED))]
 
-    recordings = gather(words.join_words(within_count(entry for row in rows for entry in entries(*row))), [words.NOTE])
+    recordings = gather(words.turns_of(within_count(entry for row in rows for entry in entries(*row))), [words.NOTE])
     is_unnamed = {name for labels in recordings.values() for name in labels.speakers} == {UNNAMED}
     return LabelFile(recordings, without_speakers=NO_SPEAKERS if is_unnamed else "")
 
 
-def _parse(line: str) -> tuple[Span, list[str]] | None:
-    if line.startswith((";", "#")):
-        return None
+def _parse(line: str) -> tuple[Span, list[str]]:
     fields = line.split(maxsplit=8)
     if len(fields) < 5:
         raise LabelError(f"a CTM line has a file, channel, start, duration and word; this has {len(fields)} fields.")

@@ -9,12 +9,10 @@ from clustering.formats.times import parse_seconds, span_ms
 
 
 def read(file: RawFile) -> LabelFile:
-    return LabelFile(gather(parse_each(file.lines(), _parse)))
+    return LabelFile(gather(parse_each(file.records(), _parse)))
 
 
 def _parse(line: str) -> Entry | None:
-    if line.startswith((";", "#")):
-        return None
     fields = line.split(maxsplit=7)
     if len(fields) < 8:
         raise LabelError(f"an MDTM line has eight fields, and this has {len(fields)}.")

@@ -92,6 +92,10 @@ class RawFile:
             if stripped := line[1].strip("\ufeff\x1a").strip():
                 yield number, stripped
 
+    def records(self) -> Iterator[tuple[int, str]]:
+        """The lines of one of NIST's formats, without the comments."""
+        return ((number, line) for number, line in self.lines() if line[0] not in ";#")
+
     def check_pieces(self, *marks: bytes) -> None:
         if any(self.data.count(mark) > MAX_PIECES for mark in marks):
             raise LabelError(f"it has more than {MAX_PIECES:,} lines, tags or values, the limit for a label file.")

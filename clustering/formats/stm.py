@@ -13,12 +13,10 @@ IGNORE = "ignore_time_segment_in_scoring"
 
 
 def read(file: RawFile) -> LabelFile:
-    return LabelFile(gather(parse_each(file.lines(), _parse)))
+    return LabelFile(gather(parse_each(file.records(), _parse)))
 
 
 def _parse(line: str) -> Entry | None:
-    if line.startswith((";", "#")):
-        return None
     fields = line.split(maxsplit=5)
     if len(fields) < 5:
         raise LabelError(

@@ -11,12 +11,10 @@ from clustering.timeline import Turn
 
 def read(file: RawFile) -> LabelFile:
     reason = "a UEM says which parts to score, not who spoke."
-    return LabelFile(gather(parse_each(file.lines(), _parse)), without_speakers=reason)
+    return LabelFile(gather(parse_each(file.records(), _parse)), without_speakers=reason)
 
 
-def _parse(line: str) -> Entry | None:
-    if line.startswith((";", "#")):
-        return None
+def _parse(line: str) -> Entry:
     fields = line.rsplit(maxsplit=3)
     if len(fields) < 4:
         raise LabelError(f"a UEM line has four fields (file, channel, start, end), and this has {len(fields)}.")

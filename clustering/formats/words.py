@@ -10,7 +10,7 @@ LONGEST_PAUSE_MS = 500
 NOTE = f"The file times single words. A speaker's words were joined across pauses of up to {LONGEST_PAUSE_MS / 1000} s."
 
 
-def join_words(words: Iterable[Entry]) -> Iterator[Entry]:
+def turns_of(words: Iterable[Entry]) -> Iterator[Entry]:
     open_turns: dict[tuple[str, str], Turn] = {}
     for file_id, word in sorted(words):
         turn = open_turns.get((file_id, word.speaker))

@@ -40,7 +40,7 @@ def cutting(
     **choices: Any,
 ) -> Iterator[Cutter]:
     """`of` chooses the labels, as for `find_labels`. `choices` are the cutter's own."""
-    from clustering.audio.original import Original
+    from clustering.audio.original import OriginalSound
     from clustering.clips.cutting import Cutter
 
     require_audio(recording)
@@ -58,7 +58,7 @@ def cutting(
             raise TooOften("The server is cutting other clips. Try again in a minute.", 60)
         stack.callback(_places.release)
         files = stack.enter_context(open_originals(recording))
-        original = Original(files, recording.simultaneous, recording.chosen_channels)
+        original = OriginalSound(files, recording.simultaneous, recording.chosen_channels)
         paragraphs = _paragraphs(user, recording, of, labels) if with_words else None
         yield Cutter(original, recording.duration_ms, labels, stem, paragraphs=paragraphs, **choices)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from clustering.formats.captions.dialects import DIALECTS
-from clustering.formats.captions.marks import NUMBERED, Reading, is_sound
+from clustering.formats.captions.marks import NUMBERED, Marked, is_sound
 from clustering.formats.captions.prefixes import name_prefixes
 from clustering.formats.cues import Cue, read_raw_cues, write_cues
 from clustering.formats.label_file import UNNAMED, LabelFile, check_count, clean_name, gather
@@ -56,7 +56,7 @@ def with_speakers(raw: Sequence[Cue], known: Collection[str] = ()) -> Captions:
     return Captions(cues, reading.notes)
 
 
-def _names_every_cue(reading: Reading) -> bool:
+def _names_every_cue(reading: Marked) -> bool:
     """Then a cue without a name is nobody's. Elsewhere a name marks a change, and holds until the next."""
     marks = [parts[0].speaker for parts in reading.parts if parts and not is_sound(parts[0].words)]
     repeats = sum(bool(one) and one == following for one, following in pairwise(marks))

@@ -23,36 +23,36 @@ PHRASE = re.compile(
 )
 
 
-class Part(NamedTuple):
+class Said(NamedTuple):
     """Words in plain text, and the name that marks them, or None if nothing does."""
 
     speaker: str | None
     words: str
 
 
-class Reading(NamedTuple):
+class Marked(NamedTuple):
     """Each cue's parts, and whether the tool names the speaker on every cue or only at a change."""
 
-    parts: list[list[Part]]
+    parts: list[list[Said]]
     names_every_cue: bool = False
     notes: tuple[str, ...] = ()
 
 
-def lines_of(text: str) -> list[str]:
+def cue_lines(text: str) -> list[str]:
     return [line.strip() for line in re.split(r"\n| (?=>> |&gt;&gt; )", MARKUP.sub("", text))]
 
 
-def split_at_marks(text: str, mark: Callable[[str], Part | None]) -> list[Part]:
+def split_at_marks(text: str, mark: Callable[[str], Said | None]) -> list[Said]:
     """A cue's parts. `mark` gives the name and the words of a line that begins a new one."""
     parts: list[tuple[str | None, list[str]]] = []
-    for line in lines_of(text):
+    for line in cue_lines(text):
         if marked := mark(line):
             parts.append((marked.speaker and plain_text(marked.speaker), [marked.words]))
         elif parts:
             parts[-1][1].append(line)
         else:
             parts.append((None, [line]))
-    return [Part(speaker, plain_text(" ".join(lines))) for speaker, lines in parts]
+    return [Said(speaker, plain_text(" ".join(lines))) for speaker, lines in parts]
 
 
 def is_sound(words: str) -> bool:

@@ -19,10 +19,10 @@ from clustering.formats.captions.marks import (
     PARTICLES,
     SOMEONE,
     UNSPACED,
-    Part,
-    Reading,
+    Marked,
+    Said,
+    cue_lines,
     is_sound,
-    lines_of,
     looks_like_a_name,
     split_at_marks,
 )
@@ -49,18 +49,18 @@ class _Opening(NamedTuple):
     before: str = ""  # the words that came last
 
 
-def name_prefixes(texts: Sequence[str], known: Collection[str]) -> Reading:
+def name_prefixes(texts: Sequence[str], known: Collection[str]) -> Marked:
     openings = _openings(texts)
     certain, likely = _names(openings, known)
 
-    def mark(line: str) -> Part | None:
+    def mark(line: str) -> Said | None:
         name, words, after_change, _ = _open(line)
         if name in certain:
-            return Part(name, words)
+            return Said(name, words)
         said = CHANGE.sub("", line, count=1) if after_change else line
         if name in likely:
-            return Part(name, said)
-        return Part(SOMEONE, said) if after_change and (certain or likely) and not is_sound(said) else None
+            return Said(name, said)
+        return Said(SOMEONE, said) if after_change and (certain or likely) and not is_sound(said) else None
 
     doubts = {"as a speaker": sorted(likely), "as words, not as a speaker": []}
     if certain or likely:
@@ -71,7 +71,7 @@ def name_prefixes(texts: Sequence[str], known: Collection[str]) -> Reading:
         for how, names in doubts.items()
         if names
     )
-    return Reading([split_at_marks(text, mark) for text in texts], notes=notes)
+    return Marked([split_at_marks(text, mark) for text in texts], notes=notes)
 
 
 def _open(line: str) -> _Opening:
@@ -85,7 +85,7 @@ def _open(line: str) -> _Opening:
 def _openings(texts: Sequence[str]) -> list[_Opening]:
     openings, before = [], ""
     for text in texts:
-        lines = [] if is_sound(plain_text(text)) else lines_of(text)
+        lines = [] if is_sound(plain_text(text)) else cue_lines(text)
         for number, line in enumerate(lines):
             opening = _open(line)
             if not number or opening.after_change:

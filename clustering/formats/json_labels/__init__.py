@@ -9,7 +9,7 @@ from typing import Any
 
 from clustering.errors import LabelError
 from clustering.formats import words
-from clustering.formats.json_labels.dialects import DIALECTS, Dialect, Segment, at
+from clustering.formats.json_labels.dialects import DIALECTS, Dialect, RawTurn, at
 from clustering.formats.label_file import (
     UNNAMED,
     Entry,
@@ -69,13 +69,13 @@ def _read_dialect(dialect: Dialect, document: Any) -> LabelFile:
         raise LabelError(f"it looks like JSON from {dialect.tool}, but {problem}.") from error
     is_unnamed = bool(segments) and all(segment.speaker in (None, "") for segment in segments)
 
-    def entry(segment: Segment) -> Entry:
+    def entry(segment: RawTurn) -> Entry:
         speaker = UNNAMED if is_unnamed else _text(segment.speaker, is_time=False)
         return clean_name(segment.file), named_turn(_span(segment.start, segment.end), speaker, required=False)
 
     entries = parse_each(enumerate(segments, 1), entry, "segment")
     if segments and segments[0].is_word:
-        entries, notes = words.join_words(entries), [*notes, words.NOTE]
+        entries, notes = words.turns_of(entries), [*notes, words.NOTE]
     unnamed = f"this JSON from {dialect.tool} doesn't say who spoke. Make it again with speaker labels switched on."
     return LabelFile(gather(entries, dict.fromkeys(notes)), without_speakers=unnamed if is_unnamed else "")
 

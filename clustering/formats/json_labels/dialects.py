@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from clustering.errors import LabelError
 
 
-class Segment(NamedTuple):
+class RawTurn(NamedTuple):
     """`speaker` is None where the tool could not tell. Single words are joined into turns afterwards."""
 
     start: Any
@@ -24,7 +24,7 @@ class Segment(NamedTuple):
 class Dialect(NamedTuple):
     tool: str
     recognises: Callable[[Any], Any]
-    segments: Callable[[Any, list[str]], Iterable[Segment]]  # it may add notes for the user to the list
+    segments: Callable[[Any, list[str]], Iterable[RawTurn]]  # it may add notes for the user to the list
 
 
 def at(document: Any, *path: Any) -> Any:
@@ -37,7 +37,7 @@ def at(document: Any, *path: Any) -> Any:
     return document
 
 
-def _deepgram(document: Any, notes: list[str]) -> list[Segment]:
+def _deepgram(document: Any, notes: list[str]) -> list[RawTurn]:
     """Speakers are numbered from 0 on each channel."""
     results = document["results"]
     items = [(one.get("channel", 0), one) for one in results.get("utterances") or ()]
@@ -53,67 +53,67 @@ def _deepgram(document: Any, notes: list[str]) -> list[Segment]:
         return f"channel {channel}" if speaker is None else f"channel {channel} speaker {speaker}"
 
     return [
-        Segment(one["start"], one["end"], name(channel, one.get("speaker")), "", are_words) for channel, one in items
+        RawTurn(one["start"], one["end"], name(channel, one.get("speaker")), "", are_words) for channel, one in items
     ]
 
 
-def _amazon(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _amazon(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     results = document["results"]
     if segments := at(results, "speaker_labels", "segments"):
-        yield from (Segment(one["start_time"], one["end_time"], one["speaker_label"]) for one in segments)
+        yield from (RawTurn(one["start_time"], one["end_time"], one["speaker_label"]) for one in segments)
         return
     for channel in at(results, "channel_labels", "channels") or [{"items": results.get("items", ())}]:
         for one in channel["items"]:
             if "start_time" in one:  # punctuation has none
                 speaker = channel.get("channel_label", one.get("speaker_label"))
-                yield Segment(one["start_time"], one["end_time"], speaker, is_word=True)
+                yield RawTurn(one["start_time"], one["end_time"], speaker, is_word=True)
 
 
-def _assembly(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _assembly(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     utterances = document.get("utterances")
     for one in utterances or document.get("words") or ():
-        yield Segment(one["start"] / 1000, one["end"] / 1000, one.get("speaker"), is_word=not utterances)
+        yield RawTurn(one["start"] / 1000, one["end"] / 1000, one.get("speaker"), is_word=not utterances)
 
 
-def _google(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _google(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     """In its first version, only the last result has speakers, and repeats every word."""
     words = [word for result in document["results"] for word in at(result, "alternatives", 0, "words") or ()]
     named = [(word, word.get("speakerLabel") or word.get("speakerTag")) for word in words]
     for word, speaker in [pair for pair in named if pair[1]] or named:
         start, end = (word.get(f"{edge}Time") or word.get(f"{edge}Offset", "0s") for edge in ("start", "end"))
-        yield Segment(start.removesuffix("s"), end.removesuffix("s"), speaker, is_word=True)
+        yield RawTurn(start.removesuffix("s"), end.removesuffix("s"), speaker, is_word=True)
 
 
-def _azure(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _azure(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     for one in document["recognizedPhrases"]:
         start = one["offsetInTicks"] / 1e7
-        yield Segment(start, start + one["durationInTicks"] / 1e7, one.get("speaker", f"channel {one.get('channel')}"))
+        yield RawTurn(start, start + one["durationInTicks"] / 1e7, one.get("speaker", f"channel {one.get('channel')}"))
 
 
-def _whisper_cpp(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _whisper_cpp(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     for one in document["transcription"]:
         speaker = None if one.get("speaker", "?") == "?" else f"speaker {one['speaker']}"
-        yield Segment(one["offsets"]["from"] / 1000, one["offsets"]["to"] / 1000, speaker)
+        yield RawTurn(one["offsets"]["from"] / 1000, one["offsets"]["to"] / 1000, speaker)
 
 
-def _rev(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _rev(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     for one in document["monologues"]:
         speaker = at(one, "speaker_info", "display_name") or one.get("speaker_name") or one["speaker"]
         yield from (
-            Segment(word["ts"], word["end_ts"], speaker, is_word=True) for word in one["elements"] if "ts" in word
+            RawTurn(word["ts"], word["end_ts"], speaker, is_word=True) for word in one["elements"] if "ts" in word
         )
 
 
-def _gecko(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _gecko(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     """People who speak together are `Ann+Bob`."""
     for one in document["monologues"]:
         start = one["start"] if "start" in one else min(term["start"] for term in one["terms"] if "start" in term)
         end = one["end"] if "end" in one else max(term["end"] for term in one["terms"] if "end" in term)
         speaker = at(one, "speaker", "id")
-        yield from (Segment(start, end, name) for name in str("" if speaker is None else speaker).split("+"))
+        yield from (RawTurn(start, end, name) for name in str("" if speaker is None else speaker).split("+"))
 
 
-def _label_studio(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _label_studio(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     """A task is a recording. Its newest annotation counts or, without one, its newest prediction."""
     for task in document if isinstance(document, list) else [document]:
         made = [one for one in task.get("annotations") or task.get("completions") or () if not one.get("was_cancelled")]
@@ -125,7 +125,7 @@ def _label_studio(document: Any, notes: list[str]) -> Iterator[Segment]:
             yield from _regions((one.get("value", {}) for one in best["result"]), _task_name(task["data"], task))
 
 
-def _label_studio_min(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _label_studio_min(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     """JSON-MIN has a row for each annotation, so a later row replaces an earlier one of its recording."""
     rows = {_task_name(row, row): row for row in document}
     if len(rows) < len(document):
@@ -139,11 +139,11 @@ def _labelled_regions(row: Any) -> list[Any]:
     return [region for regions in lists for region in regions if at(region, "labels")]
 
 
-def _regions(values: Iterable[Any], file: str) -> Iterator[Segment]:
+def _regions(values: Iterable[Any], file: str) -> Iterator[RawTurn]:
     for value in values:
         if "labels" in value and "text" in value:
             raise LabelError("these Label Studio labels are on text, not on audio.")
-        yield from (Segment(value["start"], value["end"], label, file) for label in value.get("labels", ()))
+        yield from (RawTurn(value["start"], value["end"], label, file) for label in value.get("labels", ()))
 
 
 def _task_name(data: Any, task: Any) -> str:
@@ -154,48 +154,48 @@ def _task_name(data: Any, task: Any) -> str:
     return re.sub(r"^[0-9a-f]{8}-", "", name) if "/upload/" in address else name
 
 
-def _nemo(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _nemo(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     for one in document if isinstance(document, list) else [document]:
         speaker = one.get("speaker", one.get("label"))
         if speaker == "infer" or one.get("rttm_filepath"):
             raise LabelError("this NeMo manifest lists recordings, not turns. Give the RTTM files that go with it.")
         start = one.get("offset") or 0
         name = PurePosixPath(one["audio_filepath"].replace("\\", "/")).name
-        yield Segment(start, start + one["duration"], None if speaker == "UNK" else speaker, name)
+        yield RawTurn(start, start + one["duration"], None if speaker == "UNK" else speaker, name)
 
 
-def _eleven_labs(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _eleven_labs(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     for one in document["words"]:
         if one.get("type") not in ("spacing", "audio_event"):
-            yield Segment(one["start"], one["end"], one.get("speaker_id"), is_word=True)
+            yield RawTurn(one["start"], one["end"], one.get("speaker_id"), is_word=True)
 
 
-def _watson(document: Any, notes: list[str]) -> Iterator[Segment]:
-    return (Segment(one["from"], one["to"], one["speaker"], is_word=True) for one in document["speaker_labels"])
+def _watson(document: Any, notes: list[str]) -> Iterator[RawTurn]:
+    return (RawTurn(one["from"], one["to"], one["speaker"], is_word=True) for one in document["speaker_labels"])
 
 
-def _speechmatics(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _speechmatics(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     for one in document["results"]:
         if one.get("type") != "punctuation" and one.get("alternatives"):
             parts = one.get("channel"), one["alternatives"][0].get("speaker")
             speaker = " ".join(part for part in parts if part not in (None, "UU"))  # UU: it could not tell
-            yield Segment(one["start_time"], one["end_time"], speaker, is_word=True)
+            yield RawTurn(one["start_time"], one["end_time"], speaker, is_word=True)
 
 
-def _fast_whisper(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _fast_whisper(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     """Its last segment may have no end."""
     for one in document["speakers"]:
         start, end = one["timestamp"]
         if end is None:
             notes.append("A segment without an end was left out.")
         else:
-            yield Segment(start, end, one["speaker"])
+            yield RawTurn(start, end, one["speaker"])
 
 
-def _funasr(document: Any, notes: list[str]) -> Iterator[Segment]:
+def _funasr(document: Any, notes: list[str]) -> Iterator[RawTurn]:
     for recording in document if isinstance(document, list) else [document]:
         for one in recording["sentence_info"]:
-            yield Segment(one["start"] / 1000, one["end"] / 1000, one.get("spk"), str(recording.get("key", "")))
+            yield RawTurn(one["start"] / 1000, one["end"] / 1000, one.get("spk"), str(recording.get("key", "")))
 
 
 def _first(document: Any) -> dict[str, Any]:
