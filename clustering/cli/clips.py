@@ -51,10 +51,10 @@ def clips(
 
     Overlapping speech is left out unless you ask for it. If LABELS is a transcript, its words are listed too.
     """
-    from clustering.audio.survey import survey
+    from clustering.audio.probe import probe
     from clustering.transcription.reading import read_transcript
 
-    duration_ms = survey(file).duration_ms
+    duration_ms = probe(file).duration_ms
     turns = LabelFolder(labels, "labels", False, encoding).of(file, duration_ms)
     words = (
         read_transcript(transcript, duration_ms=duration_ms, encoding=encoding, speakers=turns.speakers)

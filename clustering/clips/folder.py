@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from clustering.audio.container import opened
 from clustering.audio.original import OriginalSound
-from clustering.audio.survey import survey
+from clustering.audio.probe import probe
 from clustering.clips.choosing import MANIFEST
 from clustering.clips.cutting import Cutter
 from clustering.errors import OptionError
@@ -37,7 +37,7 @@ def write_clips(
     """This recording's rows of the manifest. Its earlier clips are replaced, and other recordings' are kept."""
     source, manifest = str(recording.resolve()), out / MANIFEST
     with opened(recording) as file:
-        original, duration_ms = OriginalSound([file], channels=channels), survey(file).duration_ms
+        original, duration_ms = OriginalSound([file], channels=channels), probe(file).duration_ms
         paragraphs = arrange(transcript.words, labels) if transcript else None
         out.mkdir(parents=True, exist_ok=True)
         with FileLock(out / ".lock"):  # several commands may fill one folder at once

@@ -14,7 +14,7 @@ from django.core.files import File
 from django.db import transaction
 
 from clustering.audio.container import check_choice
-from clustering.audio.survey import survey_apart
+from clustering.audio.probe import probe_apart
 from clustering.errors import AudioError
 from diarize_web.recordings.models import Original, Recording, Upload
 from diarize_web.recordings.names import tidy_name
@@ -93,7 +93,7 @@ def _inspect(recording: Recording, files: Sequence[File]) -> None:
         fingerprint = beside.submit(fingerprint_of, paths)
         try:
             named = [(_name_of(file), path) for file, path in zip(files, paths, strict=True)]
-            found = survey_apart(named, recording.simultaneous, settings.MAX_RECORDING_HOURS)
+            found = probe_apart(named, recording.simultaneous, settings.MAX_RECORDING_HOURS)
             check_choice(recording.chosen_channels, len(found.channel_names))
         except AudioError as error:
             raise Invalid(str(error)) from error

@@ -10,7 +10,7 @@ import pytest
 import soundfile
 
 from clustering.audio.decode import load_audio
-from clustering.audio.survey import survey
+from clustering.audio.probe import probe
 from clustering.errors import AudioError
 from clustering.timeline import RATE
 from tests.fixtures.media import assert_beeps, beeps, write_media
@@ -23,7 +23,7 @@ def assert_whole(path, starts=STEREO, seconds=6):
     assert_beeps(audio, starts)
     assert audio.notes == []
     assert audio.duration_ms == pytest.approx(seconds * 1000, abs=150)
-    assert survey(path).duration_ms == pytest.approx(audio.duration_ms, abs=150)
+    assert probe(path).duration_ms == pytest.approx(audio.duration_ms, abs=150)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_a_vbr_mp3_without_a_header_is_not_taken_for_cut_off(tmp_path):
     path.write_bytes(path.read_bytes().replace(b"Xing", b"\0\0\0\0"))
     audio = load_audio(path)
     assert audio.notes == []
-    assert survey(path).duration_ms == pytest.approx(audio.duration_ms, abs=30) == pytest.approx(6000, abs=100)
+    assert probe(path).duration_ms == pytest.approx(audio.duration_ms, abs=30) == pytest.approx(6000, abs=100)
 
 
 def test_amr(tmp_path):
@@ -162,7 +162,7 @@ def test_progress_rises_to_the_end(tmp_path):
     assert fractions[0] < 0.2 and fractions[-1] == 1
 
 
-@pytest.mark.parametrize("read", [load_audio, survey])
+@pytest.mark.parametrize("read", [load_audio, probe])
 class TestRefusals:
     @pytest.mark.parametrize(
         ("content", "cause"),

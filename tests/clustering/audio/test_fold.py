@@ -5,7 +5,7 @@ import pytest
 import soundfile
 
 from clustering.audio.decode import load_audio
-from clustering.audio.survey import survey
+from clustering.audio.probe import probe
 from clustering.errors import AudioError
 from clustering.timeline import RATE
 from tests.fixtures.media import assert_beeps, beeps, write_media
@@ -47,7 +47,7 @@ def test_someone_who_speaks_once_keeps_a_channel_that_otherwise_copies_another(t
 def test_all_tracks_of_a_video_are_used_unless_some_are_chosen(tmp_path):
     tracks = beeps([[1], [2]], rate=48_000), beeps([[3]], rate=48_000)
     path = write_media(tmp_path / "a.mkv", "matroska", "flac", *tracks, video_seconds=6)
-    assert survey(path).channel_names == ["track 1, left", "track 1, right", "track 2"]
+    assert probe(path).channel_names == ["track 1, left", "track 1, right", "track 2"]
     np.testing.assert_allclose(places(load_audio(path), [1, 2, 3]), [0, 45, 90], atol=1)
     assert_beeps(load_audio(path, channels=[3]), [[3]])
     assert_beeps(load_audio(path, channels=[3, 2]), [[2], [3]])
@@ -58,13 +58,13 @@ def test_all_tracks_of_a_video_are_used_unless_some_are_chosen(tmp_path):
 def test_consecutive_parts_may_differ_in_rate_and_channels(tmp_path):
     parts = wav(tmp_path / "1.wav", beeps([[1], [2]])), wav(tmp_path / "2.flac", beeps([[1]], 3, 44_100), 44_100)
     assert_beeps(load_audio(*parts), [[1, 7], [2, 7]])
-    assert survey(*parts).duration_ms == 9000
+    assert probe(*parts).duration_ms == 9000
 
 
 def test_simultaneous_files_may_differ_in_rate_and_length(tmp_path):
     left, right = wav(tmp_path / "L.wav", beeps([[1]], 2)), wav(tmp_path / "R.wav", beeps([[8]], 9, 8000), 8000)
     assert_beeps(load_audio(left, right, simultaneous=True), [[1], [8]])
-    found = survey(left, right, simultaneous=True)
+    found = probe(left, right, simultaneous=True)
     assert (found.duration_ms, found.channel_names) == (9000, ["L.wav", "R.wav"])
 
 

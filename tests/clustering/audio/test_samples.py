@@ -5,7 +5,7 @@ import pytest
 import soundfile
 
 from clustering.audio.decode import load_audio
-from clustering.audio.survey import survey
+from clustering.audio.probe import probe
 from tests.fixtures.media import assert_beeps, beep_starts, beeps, write_media
 
 SAMPLES = beeps([[0.5, 5.0]], rate=48_000)
@@ -23,7 +23,7 @@ def test_a_file_whose_clock_does_not_start_at_zero(tmp_path, container, codec):
     audio = load_audio(path)
     assert_beeps(audio, [[0.5, 5.0]])
     assert audio.notes == []
-    assert survey(path).duration_ms == pytest.approx(6000, abs=150)
+    assert probe(path).duration_ms == pytest.approx(6000, abs=150)
 
 
 @pytest.mark.parametrize(("container", "codec"), [("webm", "libopus"), ("mp4", "aac"), ("mpegts", "mp2")])
@@ -31,7 +31,7 @@ def test_a_file_whose_clock_does_not_start_at_zero(tmp_path, container, codec):
 def test_a_gap_in_the_timestamps_is_silence(tmp_path, container, codec, gap):
     path = write_media(tmp_path / "a", container, codec, SAMPLES, time_of=lambda t: t + gap * (t > 3))
     assert_beeps(load_audio(path), [[0.5, 5.0 + gap]])
-    assert survey(path).duration_ms == pytest.approx(1000 * (6 + gap), abs=150)
+    assert probe(path).duration_ms == pytest.approx(1000 * (6 + gap), abs=150)
 
 
 def test_a_gap_before_every_few_packets(tmp_path):
@@ -79,7 +79,7 @@ def test_joined_files_with_a_header_each_are_read_to_the_end(tmp_path, container
     (tmp_path / "joined").write_bytes((tmp_path / "1").read_bytes() + (tmp_path / "2").read_bytes())
     audio = load_audio(tmp_path / "joined")
     np.testing.assert_allclose(beep_starts(audio), [0.5, 5, 6.5, 11], atol=0.1)
-    assert survey(tmp_path / "joined").duration_ms == pytest.approx(12_000, abs=150)
+    assert probe(tmp_path / "joined").duration_ms == pytest.approx(12_000, abs=150)
 
 
 def test_the_end_of_a_long_file_at_an_awkward_rate(tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from clustering.audio.decode import load_audio
-from clustering.audio.survey import survey
+from clustering.audio.probe import probe
 from clustering.errors import AudioError
 from tests.fixtures.media import assert_beeps, beep_starts, beeps, write_media
 
@@ -37,7 +37,7 @@ def test_a_cut_off_file_is_read_as_far_as_it_goes_and_says_so(tmp_path, content)
     assert 5500 < audio.duration_ms < 7500
     assert beep_starts(audio) == pytest.approx([0.5], abs=0.05)
     assert len(audio.notes) == 1 and "cut off" in audio.notes[0]
-    assert survey(tmp_path / "talk").duration_ms == pytest.approx(audio.duration_ms, abs=200)
+    assert probe(tmp_path / "talk").duration_ms == pytest.approx(audio.duration_ms, abs=200)
 
 
 @pytest.mark.parametrize("form", ["flac", "opus", "m4a"])
@@ -57,7 +57,7 @@ def test_random_damage_gives_finite_sound_or_a_refusal(tmp_path, content):
         data[random.integers(0, random.choice([80, len(data)]), 4)] = random.integers(0, 256, 4)
         (tmp_path / "a").write_bytes(data)
         with contextlib.suppress(AudioError):
-            survey(tmp_path / "a", max_hours=0.1)
+            probe(tmp_path / "a", max_hours=0.1)
             audio = load_audio(tmp_path / "a", max_hours=0.1)
             assert np.isfinite(audio.read(0, audio.samples)).all()
             read += 1

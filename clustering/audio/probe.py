@@ -19,7 +19,7 @@ TIME_LIMIT_SECONDS = 600
 
 
 @dataclass(frozen=True)
-class Survey:
+class Probe:
     """What a quick look at a recording's files shows. Channel number 1 is the first of `channel_names`."""
 
     part_ends_ms: list[int]  # tracks that sound together are one part
@@ -30,7 +30,7 @@ class Survey:
         return self.part_ends_ms[-1]
 
 
-def survey(*sources: Media, simultaneous: bool = False, max_hours: float = MAX_HOURS) -> Survey:
+def probe(*sources: Media, simultaneous: bool = False, max_hours: float = MAX_HOURS) -> Probe:
     """Measure a recording without decoding it, and refuse what `load_audio` plainly would."""
     with ExitStack() as stack:
         parts = arrange([stack.enter_context(opened(source)) for source in sources], simultaneous)
@@ -39,11 +39,11 @@ def survey(*sources: Media, simultaneous: bool = False, max_hours: float = MAX_H
             seconds += max(TrackReader(track, max_hours).measure() for track in tracks)
             check_hours(seconds, max_hours)
             ends_ms.append(round(seconds * 1000))
-    return Survey(ends_ms, min((_channel_names(tracks) for tracks in parts), key=len))
+    return Probe(ends_ms, min((_channel_names(tracks) for tracks in parts), key=len))
 
 
-def survey_apart(files: Sequence[tuple[str, Path]], simultaneous: bool, max_hours: float) -> Survey:
-    """`survey` in a process of its own, which is all that a file can crash. Each file is a name and a path."""
+def probe_apart(files: Sequence[tuple[str, Path]], simultaneous: bool, max_hours: float) -> Probe:
+    """`probe` in a process of its own, which is all that a file can crash. Each file is a name and a path."""
     request = json.dumps([[[name, str(path)] for name, path in files], simultaneous, max_hours])
     command = [sys.executable, "-P", "-m", __name__]
     try:
@@ -52,7 +52,7 @@ def survey_apart(files: Sequence[tuple[str, Path]], simultaneous: bool, max_hour
         raise AudioError(f"{', '.join(name for name, _ in files)} cannot be read: it stopped the decoder.") from error
     if "error" in reply:
         raise AudioError(reply["error"])
-    return Survey(**reply)
+    return Probe(**reply)
 
 
 def _channel_names(tracks: Sequence[Track]) -> list[str]:
@@ -70,7 +70,7 @@ def _channel_names(tracks: Sequence[Track]) -> list[str]:
     return names
 
 
-def _answer_survey_apart() -> None:
+def _answer_probe_apart() -> None:
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
     named_paths, simultaneous, max_hours = json.load(sys.stdin)
@@ -78,10 +78,10 @@ def _answer_survey_apart() -> None:
     for file, (name, _) in zip(files, named_paths, strict=True):
         file.name = name
     try:
-        print(json.dumps(asdict(survey(*files, simultaneous=simultaneous, max_hours=max_hours))))
+        print(json.dumps(asdict(probe(*files, simultaneous=simultaneous, max_hours=max_hours))))
     except AudioError as error:
         print(json.dumps({"error": str(error)}))
 
 
 if __name__ == "__main__":
-    _answer_survey_apart()
+    _answer_probe_apart()

@@ -4,7 +4,7 @@ import av
 import pytest
 import soundfile
 
-from clustering.audio.survey import Survey, survey, survey_apart
+from clustering.audio.probe import Probe, probe, probe_apart
 from clustering.errors import AudioError
 from tests.fixtures.media import beeps, write_media
 
@@ -13,9 +13,9 @@ def test_another_process_answers_under_the_names_that_it_was_given(tmp_path):
     soundfile.write(tmp_path / "x", beeps([[1]]), 16_000, format="WAV")
     (tmp_path / "y").write_text("words")
     files = [("Zoë.wav", tmp_path / "x"), ("Bo.wav", tmp_path / "x")]
-    assert survey_apart(files, True, 12) == Survey([6000], ["Zoë.wav", "Bo.wav"])
+    assert probe_apart(files, True, 12) == Probe([6000], ["Zoë.wav", "Bo.wav"])
     with pytest.raises(AudioError, match=r"^notes\.wav is not an audio"):
-        survey_apart([("notes.wav", tmp_path / "y")], False, 12)
+        probe_apart([("notes.wav", tmp_path / "y")], False, 12)
 
 
 def test_a_crash_is_a_refusal(tmp_path, monkeypatch):
@@ -24,7 +24,7 @@ def test_a_crash_is_a_refusal(tmp_path, monkeypatch):
     crashing.chmod(0o700)
     monkeypatch.setattr(sys, "executable", str(crashing))
     with pytest.raises(AudioError, match=r"a\.wav cannot be read: it stopped the decoder"):
-        survey_apart([("a.wav", crashing)], False, 12)
+        probe_apart([("a.wav", crashing)], False, 12)
 
 
 def test_a_tracks_title_in_an_old_encoding_is_still_text(tmp_path):
@@ -39,4 +39,4 @@ def test_a_tracks_title_in_an_old_encoding_is_still_text(tmp_path):
         for packet in filter(lambda packet: packet.size, plain.demux()):
             packet.stream = copies[packet.stream_index]
             titled.mux(packet)
-    assert survey(tmp_path / "titled") == Survey([pytest.approx(6000, abs=50)], ["Zo?", "Zoë"])
+    assert probe(tmp_path / "titled") == Probe([pytest.approx(6000, abs=50)], ["Zo?", "Zoë"])
