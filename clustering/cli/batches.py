@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mimetypes
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -12,16 +11,13 @@ from typing import TypeVar
 
 import click
 
+from clustering.audio.folders import files_in, is_named_as_media
 from clustering.errors import AudioError, DiarizeError
 from clustering.threads import side_by_side
 
 Outcome = TypeVar("Outcome")
 Progress = Callable[[float], None]
 
-# Beside those that Python knows as audio or video.
-MEDIA = set("3gp aac ac3 al alaw amr ape asf avi caf dss flac flv m2ts m4a m4b m4v mka mkv mts mulaw mxf oga".split())  # noqa: SIM905
-MEDIA |= set("ogg ogv opus rf64 sph ts tta ul ulaw w64 webm wma wmv wv".split())  # noqa: SIM905
-PLAYLISTS = {"m3u", "m3u8", "pls", "cue"}
 SMALL_BYTES = 8 * 2**20  # such a recording keeps only one core busy, and needs little memory
 
 
@@ -29,18 +25,11 @@ def recordings_in(paths: Iterable[Path]) -> list[Path]:
     """The files that were named, and the audio and video in the folders that were, at any depth."""
     files = []
     for path in paths:
-        found = [file for file in sorted(path.rglob("*")) if _is_media(file, path)] if path.is_dir() else [path]
+        found = list(filter(is_named_as_media, files_in(path))) if path.is_dir() else [path]
         if not found:
             raise AudioError(f"There is no audio or video in {path}.")
         files += found
     return files
-
-
-def _is_media(file: Path, folder: Path) -> bool:
-    suffix = file.suffix.lower()[1:]
-    is_known = suffix in MEDIA or (mimetypes.guess_type(f"a.{suffix}")[0] or "").startswith(("audio/", "video/"))
-    is_hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
-    return is_known and suffix not in PLAYLISTS and not is_hidden and file.is_file()
 
 
 def for_each(files: Sequence[Path], work: Callable[[Path, Progress], Outcome]) -> Iterator[tuple[Path, Outcome]]:

@@ -1,6 +1,5 @@
 """Taking in a folder of recordings that is already on the server, with the labels beside each."""
 
-import mimetypes
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ from pathlib import Path
 from django.core.files import File
 from django.db.models import Q
 
+from clustering.audio.folders import files_in, is_named_as_media
 from clustering.errors import LabelError
 from clustering.formats import LABEL_SUFFIXES, NoSpeakers, NotLabels, find_file_id, read_uem, stem_of
 from diarize_web.recordings.intake import fingerprint_of
@@ -45,7 +45,7 @@ class Outcome:
 def import_corpus(user: User, project: Project, folder: Path, methods: Sequence[str] | None) -> Iterator[Outcome]:
     """A recording is named by its path inside `folder`. One that is already there only gets its newer labels."""
     require_role(user, project, Role.REVIEWER)
-    paths = [path for path in sorted(folder.rglob("*")) if path.is_file() and not _is_hidden(path, folder)]
+    paths = files_in(folder)
     started = datetime.now(UTC)
     labels = defaultdict(list)
     for path in paths:
@@ -62,7 +62,7 @@ def import_corpus(user: User, project: Project, folder: Path, methods: Sequence[
         except NoSpace:
             raise
         except (Refusal, OSError) as error:
-            yield Outcome(name, "failed" if _is_meant_as_media(path) else "skipped", str(error))
+            yield Outcome(name, "failed" if is_named_as_media(path) else "skipped", str(error))
             continue
         yield Outcome(name, verdict)
         beside = labels[_key(path)] or labels[_stem_key(path)]
@@ -187,12 +187,3 @@ def _key(path: Path) -> tuple[Path, str]:
 
 def _stem_key(path: Path) -> tuple[Path, str]:
     return _key(path.with_name(stem_of(path.name)))
-
-
-def _is_hidden(path: Path, folder: Path) -> bool:
-    return any(part.startswith(".") or part == "__MACOSX" for part in path.relative_to(folder).parts)
-
-
-def _is_meant_as_media(path: Path) -> bool:
-    media_type = mimetypes.guess_type(path.name)[0] or ""
-    return media_type.startswith(("audio/", "video/")) or path.suffix.lower() in (".flac", ".m4a", ".ogg", ".sph")
