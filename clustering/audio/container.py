@@ -1,9 +1,10 @@
 """Opening a media file safely, by its content, and what can be learnt of it without decoding it all."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import IO
@@ -11,7 +12,7 @@ from typing import IO
 import av
 from av.container import InputContainer
 
-from clustering.audio.framing import wav_length_is_wrong
+from clustering.audio.framing import is_wav, wav_length_is_wrong
 from clustering.errors import AudioError
 
 Media = str | PathLike[str] | IO[bytes]
@@ -94,6 +95,9 @@ def open_container(media: MediaFile) -> InputContainer:
     if not media.size:
         raise AudioError(f"{media.title} is empty.")
     options = {"ignore_length": "1"} if wav_length_is_wrong(media.read_at, media.size) else {}
+    if is_wav(media.read_at):
+        # FFmpeg searches 16-bit samples for a hidden codec, which for a short file costs more than all the rest.
+        options["max_probe_packets"] = "2"
     try:
         return _open(media, None, options)
     except av.FFmpegError as error:
@@ -144,6 +148,8 @@ def arrange(files: Sequence[IO[bytes]], simultaneous: bool) -> list[list[Track]]
 
 
 def check_choice(channels: Sequence[int], available: int) -> None:
+    if not (isinstance(channels, Iterable) and all(isinstance(number, Integral) for number in channels)):
+        raise AudioError(f"Channels are a list of numbers, such as [1, 2], not {channels!r:.40}.")
     for number in channels:
         if not 1 <= number <= available:
             raise AudioError(f"There is no channel {number}: the recording has {available}, numbered from 1.")

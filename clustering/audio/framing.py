@@ -14,6 +14,10 @@ MP3_KILOBITS = (0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320
 LOW_RATE_MP3_KILOBITS = (0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160, 0)
 
 
+def is_wav(read_at: ReadAt) -> bool:
+    return _wav_data(read_at) is not None
+
+
 def wav_length_is_wrong(read_at: ReadAt, size: int) -> bool:
     """Whether samples go on after the stated length, as when a recorder stops before it updates its header."""
     data = _wav_data(read_at)

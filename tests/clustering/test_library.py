@@ -37,6 +37,9 @@ def test_channels_are_chosen_in_an_array(samples):
     four = np.hstack([samples[:, :1], samples, samples[::-1, :1]])
     pair = clustering.diarize(samples, "edsc", rate=44_100)
     assert clustering.diarize(four, "edsc", rate=44_100, channels=[2, 3]) == pair
+    for wrong in 1, "1,2":
+        with pytest.raises(clustering.DiarizeError, match="list of numbers"):
+            clustering.diarize(samples, "edsc", rate=44_100, channels=wrong)
 
 
 @pytest.mark.parametrize(
