@@ -93,7 +93,8 @@ def transcribe(
         labels = read_labels(Path(labels), file_id=Path(source).name if isinstance(source, str | os.PathLike) else None)
     audio = load_any(source, rate, channels, fold=False)
     terms = [terms] if isinstance(terms, str) else terms
-    return transcribe_recording(audio, labels or diarize(audio), os.fspath(model), language, terms, progress)
+    labels = diarize(audio) if labels is None else labels
+    return transcribe_recording(audio, labels, os.fspath(model), language, terms, progress)
 
 
 def write_clips(

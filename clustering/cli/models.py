@@ -16,12 +16,20 @@ from clustering.transcription.checkpoints import DEFAULT_MODEL, Checkpoint
 
 Found = tuple[Path, str]  # a file or folder, and a line about it
 
+model_option = click.option(
+    "--model",
+    default=DEFAULT_MODEL,
+    envvar="DIARIZE_SPEECH_MODEL",
+    show_default=True,
+    show_envvar=True,
+    metavar="NAME",
+    help="A Whisper checkpoint, or its folder.",
+)
+
 
 @click.command()
 @click.option("--no-fetch", is_flag=True, help="Only show what is here.")
-@click.option(
-    "--model", default=DEFAULT_MODEL, show_default=True, metavar="NAME", help="The Whisper checkpoint for transcripts."
-)
+@model_option
 @click.option("--no-speech-model", is_flag=True, help="Leave Whisper out. Labels do not need it.")
 @click.option(
     "--copy-to",

@@ -12,10 +12,10 @@ import clustering
 from clustering.cli.batches import progress_bars, say
 from clustering.cli.files import encoding_option, refuse_to_replace
 from clustering.cli.method_options import channels_option
-from clustering.cli.models import fetch_speech_model
+from clustering.cli.models import fetch_speech_model, model_option
 from clustering.formats import read_labels, shape, stem_of
 from clustering.timeline import Diarization
-from clustering.transcription.checkpoints import DEFAULT_MODEL, Checkpoint
+from clustering.transcription.checkpoints import Checkpoint
 from clustering.transcription.languages import language_code
 from clustering.transcription.lines import lines_of
 from clustering.transcription.paragraphs import arrange
@@ -25,6 +25,7 @@ from clustering.transcription.writing import TRANSCRIPT_FORMATS, transcript_form
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 CAPTION_TIMES = re.compile(rb"\d[ \x00]*-\x00?-\x00?>[ \x00]*\d")
+UNNAMED_SHARE = 0.1  # of the words, in a file that names its speakers: WhisperX leaves a few without
 
 
 @click.command()
@@ -38,9 +39,7 @@ CAPTION_TIMES = re.compile(rb"\d[ \x00]*-\x00?-\x00?>[ \x00]*\d")
     type=click.Choice(list(TRANSCRIPT_FORMATS), case_sensitive=False),
     help="Default: the extension of --out, or txt.",
 )
-@click.option(
-    "--model", default=DEFAULT_MODEL, show_default=True, metavar="NAME", help="A Whisper checkpoint, or its folder."
-)
+@model_option
 @click.option("--language", type=language_code, metavar="CODE", help="Such as en or de. Default: found.")
 @click.option("--terms", multiple=True, metavar="TEXT", help="Names and terms to spell so, with commas between them.")
 @channels_option
@@ -63,7 +62,7 @@ def transcript(
     """Write who said what.
 
     SOURCE is a recording, which is transcribed, or a transcript that needs its speakers: WebVTT, SRT or Whisper's
-    JSON. LABELS says who spoke when. Without it, a recording is diarized first.
+    JSON. LABELS says who spoke when. Without it, a recording is diarized first, and a transcript keeps its own names.
     """
     refuse_to_replace(out, source, *([labels] if labels else []))
     format = format or (out.name if out.suffix else "txt")
@@ -74,7 +73,10 @@ def transcript(
         audio_name = click.format_filename(source.name)
         notes = [*speakers.notes, *words.notes]
     elif speakers is None:
-        raise click.UsageError(f"{source.name} is a transcript already. Give LABELS too, to say who spoke when.")
+        words, duration_ms, audio_name = read_transcript(source, encoding=encoding), 0, ""
+        notes = list(words.notes)
+        if sum(not word.speaker for word in words.words) > UNNAMED_SHARE * len(words.words):
+            raise click.UsageError(f"{source.name} does not name its speakers. Give LABELS too, to say who spoke when.")
     else:
         words, duration_ms, audio_name = read_transcript(source, encoding=encoding, speakers=speakers.speakers), 0, ""
         notes = [*words.notes, *_doubts(words, shape(speakers, anonymous=anonymous))]

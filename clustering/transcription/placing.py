@@ -71,7 +71,8 @@ class Placing:
         for index, word in enumerate(words):
             assert word.origin
             self._by_origin[word.origin].append(index)
-        origins = [one for one in dict.fromkeys([*self._by_origin, *_as_origins(heard or Diarization())]) if one.voice]
+        self._heard = dict.fromkeys(_as_origins(heard or Diarization()))
+        origins = [one for one in dict.fromkeys([*self._by_origin, *self._heard]) if one.voice]
         self._origins = TurnIndex(origins)
         self._turns = TurnIndex(labels.merged(gap_ms=-1))
         self._homes = self._find_homes(origins)
@@ -126,13 +127,22 @@ class Placing:
 
     def _word_speaker(self, origin: Origin, span: tuple[int, int], home: str | None) -> str | None:
         turns = self._turns.during(*span) or self._nearby(origin, span, home)
-        if len(turns) < 2:
-            return turns[0].speaker if turns else home
-        if any(turn.speaker == home for turn in turns):
+        if not turns or any(turn.speaker == home for turn in turns) or self._talks_over(origin, span, home, turns):
             return home
+        if len(turns) == 1:
+            return turns[0].speaker
         taken = self._taken(origin, span, turns)
         best = max(turns, key=lambda turn: (turn.speaker not in taken, shared_ms(turn, *span), _fit(turn, origin)))
         return best.speaker
+
+    def _talks_over(self, origin: Origin, span: tuple[int, int], home: str | None, turns: list[Turn]) -> bool:
+        """Whether a file has this voice and those turns' at once. Its words then stay apart, though they stick out."""
+        if origin in self._heard or origin.kind == "given":
+            return False
+        near = max(origin.start_ms, span[0] - REACH_MS), min(origin.end_ms, span[1] + REACH_MS)
+        rivals = {self._homes.get(_voice(one)) for one in self._origins.during(*near) if one.voice != origin.voice}
+        is_near_home = any(turn.speaker == home for turn in self._turns.during(*near))
+        return is_near_home and all(turn.speaker in rivals for turn in turns)
 
     def _caption_speaker(self, origin: Origin, spans: list[tuple[int, int]], home: str | None) -> str | None:
         """Whoever talks longest during its words, unless another caption at that time is theirs."""

@@ -9,13 +9,16 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
+from os import PathLike
+from pathlib import Path
 
 from clustering.errors import OptionError
+from clustering.formats import read_labels
 from clustering.formats.cues import Cue, write_cues
 from clustering.formats.delimited import write_rows
 from clustering.formats.source import Target
 from clustering.formats.times import as_clock, as_length, as_seconds
-from clustering.timeline import Diarization, speaker_name
+from clustering.timeline import Diarization, Turn, speaker_name
 from clustering.transcription.lines import Line, captions_of, lines_of
 from clustering.transcription.paragraphs import Paragraph, Phrase, arrange
 from clustering.transcription.spelling import printable
@@ -63,7 +66,7 @@ class Document:
 
 def write_transcript(
     transcript: Transcript,
-    labels: Diarization,
+    labels: Diarization | str | PathLike[str] | None = None,
     format: str = "txt",
     *,
     name: str = "recording",
@@ -71,9 +74,19 @@ def write_transcript(
     audio_name: str = "",
     anonymous: bool = False,
 ) -> bytes:
-    """A transcript file's content, under the speakers of `labels`."""
+    """A transcript file's content, under the speakers of `labels`, or else under the transcript's own."""
+    if not isinstance(labels, Diarization):
+        labels = own_labels(transcript) if labels is None else read_labels(Path(labels), file_id=name)
     document = Document(arrange(transcript.words, labels), labels, name, transcript.language, duration_ms, audio_name)
     return (document.anonymous() if anonymous else document).write(format)
+
+
+def own_labels(transcript: Transcript) -> Diarization:
+    """The turns that its words were heard in, or that its file gave them."""
+    spans = {
+        word.origin[:3] if word.origin else (word.start_ms, word.end_ms, word.speaker) for word in transcript.words
+    }
+    return Diarization(Turn(start, max(end, start + 1), voice or UNKNOWN) for start, end, voice in spans)
 
 
 def _who(part: Paragraph | Line) -> str:

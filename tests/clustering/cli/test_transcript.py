@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from clustering import Diarization, Turn, write_labels
 from clustering.cli import main
 from clustering.transcription.checkpoints import Checkpoint
+from tests.fixtures.words import whisper_json
 
 CAPTIONS = """WEBVTT
 
@@ -44,6 +45,16 @@ def test_captions_get_their_speakers(tmp_path, name, encoding):
     assert "Give LABELS too" in diarize("transcript", tmp_path / name).stderr
 
 
+def test_a_transcript_that_names_its_speakers_needs_no_labels(tmp_path):
+    (tmp_path / "a.json").write_bytes(whisper_json("Ann 0 4 Shall we begin?", "Bob 3 7 Not now."))
+    assert diarize("transcript", tmp_path / "a.json").stdout == "Ann: Shall we begin?\nBob: Not now.\n"
+
+
+def test_the_servers_choice_of_model_is_the_commands_too(monkeypatch):
+    monkeypatch.setenv("DIARIZE_SPEECH_MODEL", "ours/whisper")
+    assert "--model ours/whisper" in diarize("models", "--no-fetch").stdout
+
+
 def test_a_recording_is_diarized_and_transcribed(recording, tiny_whisper, segmentation_file, voice_file):
     result = diarize("transcript", recording, "--model", tiny_whisper, "--format", "seglst")
     parts = json.loads(result.stdout)
@@ -72,7 +83,8 @@ def test_mistakes_are_named_before_the_work_starts(recording, bare_machine, argu
     assert cause in result.stderr
 
 
-def test_the_speech_model_is_carried_to_a_machine_that_is_offline(tiny_whisper, tmp_path, request):
+def test_the_speech_model_is_carried_to_a_machine_that_is_offline(tiny_whisper, tmp_path, request, monkeypatch):
+    monkeypatch.delenv("DIARIZE_SPEECH_MODEL")
     assert (
         "speech: ready"
         in diarize("models", "--no-fetch", "--model", tiny_whisper, "--copy-to", tmp_path / "stick").stdout

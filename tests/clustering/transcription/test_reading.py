@@ -7,7 +7,7 @@ from clustering.errors import LabelError
 from clustering.transcription.reading import read_transcript
 from clustering.transcription.words import join_words
 from clustering.transcription.writing import write_transcript
-from tests.fixtures.words import labels
+from tests.fixtures.words import labels, whisper_json
 
 SPEAKERS = labels("Ann 0 2, Ann 2.5 5, Bob 5 9")
 
@@ -132,3 +132,17 @@ def test_damaged_json_is_read_or_refused_with_a_reason(seed):
             continue
         assert all(one.text.strip() and one.start_ms < one.end_ms for one in transcript.words)
         assert json.loads(write_transcript(transcript, SPEAKERS, "json"))["lines"]
+
+
+def test_words_that_a_file_has_at_once_stay_apart_where_they_stick_out_of_their_turns():
+    file = whisper_json("Ann 0 4 We should go over the plan.", "Bob 3 7 Not again, please, not now.")
+    found = [(line["speaker"], line["text"]) for line in lines(file, labels("S1 0 3.2, S2 2.9 7"))]
+    assert found == [("S1", "We should go over the plan."), ("S2", "Not again, please, not now.")]
+    assert {line["speaker"] for line in lines(file, labels("S2 0 7, S1 20 21"))} == {"S2"}
+
+
+def test_a_transcript_is_written_under_its_own_names_or_a_label_files(tmp_path):
+    transcript = read_transcript(whisper_json("Ann 0 4 Shall we begin?", "Bob 3 7 Not now."))
+    assert write_transcript(transcript) == b"Ann: Shall we begin?\nBob: Not now.\n"
+    (tmp_path / "a.csv").write_text("start,end,speaker\n0,4,Cy\n3,7,Di\n")
+    assert write_transcript(transcript, tmp_path / "a.csv") == b"Cy: Shall we begin?\nDi: Not now.\n"
