@@ -118,9 +118,9 @@ def upload(
     file: File[list[UploadedFile] | None] = None,
     reference: File[list[UploadedFile] | None] = None,
     uem: File[list[UploadedFile] | None] = None,
-    transcript: File[UploadedFile | None] = None,
+    transcript: File[list[UploadedFile] | None] = None,
 ) -> Status:
-    """Repeat `file` for a recording in several parts or tracks, and `reference` and `uem` if each has its own.
+    """Repeat `file` for a recording in several parts or tracks, and `reference`, `uem` and `transcript` likewise.
 
     If the reference or the `transcript` cannot be used, the answer is 422, but the recording is kept: `recording` in
     the error is its id.

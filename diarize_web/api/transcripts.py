@@ -152,9 +152,9 @@ def show_transcript(request: ApiRequest, recording_id: UUID, of: str = "current"
 
 @router.post("/recordings/{uuid:recording_id}/transcript", response={201: TranscriptOut})
 def add_transcript(
-    request: ApiRequest, recording_id: UUID, file: File[UploadedFile], form: Form[FileIn]
+    request: ApiRequest, recording_id: UUID, file: File[list[UploadedFile]], form: Form[FileIn]
 ) -> HttpResponse:
-    """Add or replace it, from WebVTT, SRT, or Whisper's or WhisperX's JSON."""
+    """Add or replace it, from WebVTT, SRT, or Whisper's or WhisperX's JSON. Each part or track may have a `file`."""
     recording = get_recording(request.user, recording_id)
     files.set_transcript(request.user, recording, file, form.encoding or None, form.replace_corrections)
     reading = read(request.user, recording)

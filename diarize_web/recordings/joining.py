@@ -57,6 +57,12 @@ def join_regions(recording: Recording, files: Sequence[Parsed]) -> list[Span]:
     return sorted((start, end) for start, end in spans if start < end)
 
 
+def place_each(recording: Recording, files: Sequence[tuple[str, Diarization]]) -> list[tuple[Piece, int]]:
+    """For files of one recording each, in their order: what each is for, and the moment from which its times count."""
+    pieces = _placed(recording, [(name, LabelFile({"": labels})) for name, labels in files])
+    return [(one, _start_of(recording, one)) for one in (_told_apart(pieces) if recording.simultaneous else pieces)]
+
+
 def _placed(recording: Recording, files: Sequence[Parsed]) -> list[Piece]:
     if len(files) > 1 and not recording.parts:
         names = ", ".join(name for name, _ in files)
@@ -70,7 +76,7 @@ def _placed(recording: Recording, files: Sequence[Parsed]) -> list[Piece]:
         return [pieces[0]._replace(part=None)] if overruns else pieces
     taken = [piece.part for piece in pieces if piece.part]
     if twice := next((part for part in taken if taken.count(part) > 1), None):
-        raise Invalid(f"Several of the label files are for {twice.name}. Choose one of them.")
+        raise Invalid(f"Several of the files are for {twice.name}. Choose one of them.")
     if len(pieces) == len(recording.parts):
         free = (part for part in recording.parts if part not in taken)
         return [piece._replace(part=piece.part or next(free)) for piece in pieces]

@@ -1,8 +1,8 @@
 """Taking a transcript from a file, and removing one."""
 
+from functools import partial
 from typing import Any
 
-from django.core.files import File
 from django.db import transaction
 from django.dispatch import receiver
 
@@ -10,8 +10,8 @@ from clustering.formats import MAX_BYTES
 from clustering.transcription.reading import read_transcript
 from diarize_web.recordings.access import require_audio, require_reviewer
 from diarize_web.recordings.deletion import audio_deleted
+from diarize_web.recordings.label_files import Files, each_of, name_of
 from diarize_web.recordings.models import Recording
-from diarize_web.recordings.names import tidy_name
 from diarize_web.recordings.touching import touch
 from diarize_web.refusals import Conflict
 from diarize_web.review.labels import latest_labels
@@ -19,6 +19,7 @@ from diarize_web.review.models import Review
 from diarize_web.review.voices import is_placeholder
 from diarize_web.teams.models import User
 from diarize_web.transcripts.corrections import corrected_spans, record, set_about
+from diarize_web.transcripts.joining import join_transcripts
 from diarize_web.transcripts.models import Correction, Kind, Transcript, Transcription
 from diarize_web.transcripts.reading import get_transcript
 from diarize_web.transcripts.rows import encode_words
@@ -30,15 +31,19 @@ class HasCorrections(Conflict):
 
 
 def set_transcript(
-    user: User, recording: Recording, file: File, encoding: str | None = None, replace_corrections: bool = False
+    user: User, recording: Recording, files: Files, encoding: str | None = None, replace_corrections: bool = False
 ) -> None:
-    """Add or replace it. A file that is refused leaves the earlier words in place, and so does the history."""
+    """Add or replace it, from one file or from one for each track or part.
+
+    A file that is refused leaves the earlier words in place, and so does the history.
+    """
     require_reviewer(user, recording)
     require_audio(recording)
-    name = tidy_name(file.name)
+    name = name_of(files)
     speakers = latest_labels(recording).diarization.speakers
-    found = read_transcript(
-        file.read(MAX_BYTES + 1), name, duration_ms=recording.duration_ms, encoding=encoding, speakers=speakers
+    read = partial(read_transcript, duration_ms=recording.duration_ms, encoding=encoding, speakers=speakers)
+    found = join_transcripts(
+        recording, [(name_of(file), read(file.read(MAX_BYTES + 1), name_of(file))) for file in each_of(files)]
     )
     rows = encode_words(found.words)
     about = {"name": name, "from_file": True, "language": found.language or "", "notes": list(found.notes)}

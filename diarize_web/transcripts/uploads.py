@@ -9,6 +9,7 @@ from django.db import transaction
 from clustering.errors import DiarizeError
 from clustering.formats import MAX_BYTES
 from clustering.transcription.reading import read_transcript
+from diarize_web.recordings.label_files import Files
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Invalid, Refusal
 from diarize_web.teams.models import User
@@ -17,10 +18,10 @@ from diarize_web.transcripts.transcribing import Hints, transcribe
 
 
 def words_for_upload(
-    user: User, wanted: bool, hints: Hints, file: File | None = None, encoding: str | None = None
+    user: User, wanted: bool, hints: Hints, files: Files | None = None, encoding: str | None = None
 ) -> Callable[[Recording], list[str]]:
     """What `upload_recording` is to do `besides`. A request that contradicts itself is refused before it stores any."""
-    if wanted and file:
+    if wanted and files:
         raise Invalid("Send a transcript, or ask for one with transcribe=true, but not both.")
     if hints != Hints() and not wanted:
         raise Invalid("The language and the terms are for a transcription. Ask for one with transcribe=true.")
@@ -28,8 +29,8 @@ def words_for_upload(
     def add_words(recording: Recording) -> list[str]:
         try:
             with transaction.atomic():
-                if file:
-                    set_transcript(user, recording, file, encoding)
+                if files:
+                    set_transcript(user, recording, files, encoding)
                 elif wanted:
                     transcribe(user, recording, hints)
         except (Refusal, DiarizeError) as error:

@@ -20,8 +20,6 @@ const endsWith = ({ name }, suffix) => name.toLowerCase().endsWith(suffix);
 const references = () => labels.filter(({ file }) => !endsWith(file, ".uem"));
 const referenceOf = (entry) => (entry.picked === undefined ? entry.reference : entry.picked) ?? null;
 const regionsOf = (entry) => (joining() ? waiting() : [entry]).some(referenceOf) && entry.uem;
-// Times in the transcript of a later part would not be those of the joined recording.
-const transcriptOf = (entry) => (entry.url || !joining() || entry === waiting()[0]) && entry.transcript;
 const button = (text, ariaLabel, action) =>
   element("button", { type: "button", className: "quiet small", ariaLabel, onclick: () => (action(), pair()) }, text);
 
@@ -81,7 +79,7 @@ function rowOf(entry, index) {
   const facts = [
     sizeOf(file),
     regionsOf(entry) && `scored within ${regionsOf(entry).file.name}`,
-    transcriptOf(entry) && `with the transcript ${transcriptOf(entry).file.name}`,
+    entry.transcript && `with the transcript ${entry.transcript.file.name}`,
   ].filter(Boolean);
   const title = element("p", { className: "grow entry" }, name, " ", element("span", { className: "hint" }, facts.join(" · ")));
   const row = element("div", { className: "row" }, title);
@@ -95,7 +93,7 @@ function rowOf(entry, index) {
 }
 
 function showSpareLabels() {
-  const used = entries.flatMap((entry) => [referenceOf(entry), regionsOf(entry), transcriptOf(entry)]);
+  const used = entries.flatMap((entry) => [referenceOf(entry), regionsOf(entry), entry.transcript]);
   const notes = labels.filter((each) => !used.includes(each)).map((spare) => {
     const { name } = spare.file;
     const drop = () => (labels = labels.filter((each) => each !== spare));
@@ -149,8 +147,9 @@ function transfer({ file, status }) {
 async function send(group, { fields, hints }) {
   const [first] = group;
   const body = new FormData();
-  const words = transcriptOf(first) ? { transcript: transcriptOf(first).file } : hints;
-  for (const [name, value] of Object.entries({ ...fields, ...words })) body.set(name, value);
+  const transcripts = new Set(group.map((entry) => entry.transcript).filter(Boolean));
+  for (const [name, value] of Object.entries({ ...fields, ...(transcripts.size ? {} : hints) })) body.set(name, value);
+  for (const { file } of transcripts) body.append("transcript", file);
   for (const { file } of new Set(group.map(regionsOf).filter(Boolean))) body.append("uem", file);
   const chosen = new Set(group.map(referenceOf).filter(Boolean));
   for (const label of chosen) {

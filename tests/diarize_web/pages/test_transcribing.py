@@ -45,6 +45,19 @@ def test_deleting_the_audio_asks_about_the_transcript(site, ann, labelled, answe
     assert ann.send("get", "{}/transcript").status_code == status
 
 
+def test_in_a_browser_each_part_brings_its_own_transcript(page, project, duet):
+    page.goto(f"/projects/{project.id}/upload/")
+    files = {"a.wav": duet.read_bytes(), "a.json": WORDS, "b.wav": duet.read_bytes(), "b.json": WORDS}
+    page.locator("#files").set_input_files(
+        [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()]
+    )
+    page.get_by_label("Parts of one recording").check()
+    expect(page.get_by_text("with the transcript b.json")).to_be_visible()
+    page.locator("#send").click()
+    page.wait_for_url("**/recordings/**")
+    assert project.recordings.get().transcript.word_count == 12
+
+
 def test_in_a_browser_a_dropped_transcript_is_attached_and_the_rest_are_transcribed(page, project, duet):
     project.default_methods = ["edsc"]
     project.save()
