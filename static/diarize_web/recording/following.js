@@ -1,5 +1,6 @@
 // Keeping the player, the timeline and the present word in view. The page scrolls by itself only while it is being
 // read along with, and never once the reader has looked elsewhere.
+import { painted } from "../painted.js";
 import { player, timeline } from "../stage.js";
 import { spanOf } from "../words.js";
 
@@ -37,15 +38,16 @@ export class Following {
   }
 
   /** Scroll to the playhead's word. */
-  show(behavior = "instant") {
+  async show(behavior = "instant") {
     this.#word = this.#paragraphs.wordNear(player.time);
     if (!this.#word) return;
     this.#fold();
     const span = spanOf(this.#word);
     span.style.scrollMarginTop = `${this.#kept + (innerHeight - this.#kept) / 4}px`;
     span.scrollIntoView({ block: "start", behavior });
-    // Sheets take their true height only once they are near, which may move the word.
-    if (behavior === "instant") requestAnimationFrame(() => setTimeout(() => span.scrollIntoView({ block: "start" })));
+    if (behavior !== "instant") return;
+    await painted(); // sheets take their true height only once they are near, which may move the word
+    span.scrollIntoView({ block: "start" });
   }
 
   #onTime() {

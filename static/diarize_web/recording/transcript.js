@@ -35,8 +35,9 @@ function onKey(event) {
   following.show();
 }
 
-function showLinkedMoment() {
-  if (linkedMoment() !== null && !location.hash.startsWith("#comment-")) following.show();
+async function showLinkedMoment() {
+  if (linkedMoment() !== null) await following.show();
+  document.querySelector(".thread:target")?.scrollIntoView({ block: "nearest" });
 }
 
 function tell(message) {
@@ -93,5 +94,5 @@ if (panel) {
     const time = target.matches("time") ? Number(target.closest("[data-start]").dataset.start) : wordOf(target)?.start;
     if (time !== undefined && getSelection().isCollapsed) playFrom(time);
   });
-  addEventListener("hashchange", showLinkedMoment);
+  addEventListener("hashchange", () => location.hash.startsWith("#t=") && following.show());
 }

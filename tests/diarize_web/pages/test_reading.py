@@ -6,9 +6,11 @@ import re
 import av
 import numpy as np
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from django.core.files.base import ContentFile
 from playwright.sync_api import expect
 
+from clustering.formats.cues import Cue, write_cues
 from diarize_web.recordings.intake import new_recording
 from diarize_web.recordings.preparation import prepare
 from diarize_web.recordings.references import add_reference
@@ -63,6 +65,11 @@ def long_meeting(owner, project):
     return give_words(owner, project.recordings.create(name="Long", duration_ms=1_500_000), turns)
 
 
+def violations(page, scope):
+    page.evaluate(Axe().axe_script)
+    return [one["id"] for one in page.evaluate("(scope) => axe.run(scope)", scope)["violations"]]
+
+
 def word(page, text):
     return page.locator("#paragraphs").get_by_text(text, exact=True)
 
@@ -111,6 +118,7 @@ def test_a_speaker_is_named_and_words_are_quoted_and_commented_on(server, open_p
     page.mouse.down()
     word(page, "roof.").hover()
     page.mouse.up()
+    assert violations(page, "#transcript") == []
     page.get_by_role("button", name="Copy quotation").click()
     quoted, source = page.evaluate("navigator.clipboard.readText()").split("\n")
     assert quoted == "Zoë (0:04): “café needs a roof.”"
@@ -121,6 +129,10 @@ def test_a_speaker_is_named_and_words_are_quoted_and_commented_on(server, open_p
     page.keyboard.press("Control+Enter")
     expect(page.locator(".commented")).to_have_text(["café", "needs", "a", "roof."])
     assert meeting.comments.get().text == "“café needs a roof.” Which one?"
+    page.goto("about:blank")
+    page.goto(f"/recordings/{meeting.id}/{meeting.comments.get().anchor}")
+    expect(page.locator(".heard")).to_be_in_viewport()
+    expect(page.locator(".thread")).to_be_in_viewport()
 
 
 def test_a_search_leads_to_its_word_with_the_player_in_view(server, open_page, viewer, long_meeting):
@@ -129,12 +141,29 @@ def test_a_search_leads_to_its_word_with_the_player_in_view(server, open_page, v
         page.goto("/search/")
         page.get_by_label("Words", exact=True).fill("NÚMBER250")
         page.keyboard.press("Enter")
-        page.get_by_role("link", name="This is sentence number250").click()
+        hit = page.get_by_role("link", name="This is sentence number250")
+        hit.wait_for()
+        assert violations(page, "main") == []
+        hit.click()
         expect(page.locator(".heard")).to_have_text("number250")
         expect(page.locator(".heard")).to_be_in_viewport()
         page.locator(".heard").hover(trial=True)  # nothing covers it
         expect(page.locator(".player")).to_be_in_viewport()
         expect(page.locator("[data-rename]")).to_have_count(0)
+
+
+def test_new_words_come_in_by_themselves_and_a_caption_names_who_else_talks(server, page, owner, labelled):
+    def add(*cues):
+        set_transcript(owner, labelled, ContentFile(write_cues(cues, "srt").encode(), "a.srt"))
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # as on coming back to the tab
+
+    page.goto(f"/recordings/{labelled.id}/")
+    add(Cue(1000, 3000, "Hello."))
+    expect(page.locator(".said p")).to_have_text(["Hello."])
+    page.wait_for_selector(".js-fill", state="attached")
+    add(Cue(1000, 3000, "Hello."), Cue(4000, 8000, "Hi. Well."))
+    expect(page.locator(".said p")).to_have_text(["Hello.", "Hi. Well."])
+    expect(page.locator(".said").last).to_contain_text("also S1")
 
 
 def test_other_methods_are_a_click_away_until_there_is_a_reference(server, page, owner, labelled):
