@@ -1,7 +1,6 @@
 """Finding a Whisper checkpoint, downloading it, and preparing it once for this machine's use."""
 
 import hashlib
-import io
 import re
 import shutil
 from collections.abc import Callable
@@ -118,28 +117,34 @@ class Checkpoint:
         files = self._hub_files()
         for leftover in Path(constants.HF_HUB_CACHE).glob(f"models--{self.name.replace('/', '--')}/blobs/*.incomplete"):
             leftover.unlink(missing_ok=True)  # of a download that was killed: the hub's client never takes it up again
-        total, done = sum(file.file_size for file in files if file.will_download), 0
+        total, finished, reached = sum(file.file_size for file in files), 0, 0
         stops: list[Exception] = []
 
         class Bar(tqdm):
+            """The hub's client may keep two for one file: bytes received, and bytes written."""
+
             def __init__(self, **options: Any) -> None:
-                super().__init__(file=io.StringIO(), disable=True)
-                self.update(options.get("initial", 0))
+                super().__init__(total=options.get("total"), initial=options.get("initial", 0), disable=True)
 
             def update(self, n: Any = 1) -> None:
-                nonlocal done
-                done += n
+                nonlocal reached
+                self.n += n
+                reached = max(reached, finished + self.n)
                 try:
-                    progress(min(1.0, done / max(total, 1)))
+                    progress(min(1.0, reached / total))
                 except Exception as stop:  # the caller's way to cancel, which is no failure of the download
                     stops.append(stop)
                     raise
 
-        try:
-            paths = [hf_hub_download(self.name, f.filename, revision=f.commit_hash, tqdm_class=Bar) for f in files]
-        except Exception as error:
-            raise (stops[0] if stops else self._missing()) from (None if stops else error)
-        return Path(paths[0]).parent
+        for file in files:
+            try:
+                path = hf_hub_download(self.name, file.filename, revision=file.commit_hash, tqdm_class=Bar)
+            except Exception as error:
+                if stops:
+                    raise stops[0] from None
+                raise self._missing() from error
+            finished += file.file_size
+        return Path(path).parent
 
     def _prepare(self, source: Path, target: Path, progress: Progress) -> None:
         from safetensors import SafetensorError

@@ -88,7 +88,7 @@ class Vocabulary:
         """Each spoken word's first token, and the one after its last. In scripts without spaces, a token is a word."""
         starts: list[int] = []
         for index, token in enumerate(tokens):
-            inside_character = self._pieces[token][0] & 0xC0 == 0x80
+            inside_character = b"\x80" <= self._pieces[token][:1] < b"\xc0"
             ahead = self.decode(tokens[index : index + 4])
             begins = ahead.startswith(" ") or is_unspaced(ahead)
             if not starts or (begins and not inside_character and not ahead.lstrip().startswith(CLOSING)):
