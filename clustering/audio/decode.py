@@ -4,7 +4,7 @@ import io
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import Any
 
@@ -16,6 +16,7 @@ from clustering.audio.samples import BLOCK_SECONDS, read_blocks
 from clustering.audio.sound import Audio
 from clustering.audio.track import MAX_HOURS, TrackReader, check_hours
 from clustering.errors import AudioError
+from clustering.progress import Progress
 from clustering.timeline import RATE
 
 
@@ -25,7 +26,7 @@ def load_audio(
     channels: Sequence[int] = (),
     fold: bool = True,
     max_hours: float = MAX_HOURS,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Audio:
     """Decode paths or open files: consecutive parts of one recording, or its `simultaneous` tracks.
 

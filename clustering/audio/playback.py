@@ -3,7 +3,7 @@
 Both are made from the decoded sound, so they keep the same time as the labels.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import IO
 
 import av
@@ -11,6 +11,7 @@ import numpy as np
 
 from clustering.audio.channels import Channels
 from clustering.audio.sound import Audio
+from clustering.progress import Progress
 from clustering.timeline import RATE
 
 PEAKS_PER_SECOND = 50
@@ -42,9 +43,7 @@ def waveform_bytes(peaks: np.ndarray) -> bytes:
     return np.round(255 * np.sqrt(np.minimum(peaks / loud_level(peaks), 1))).astype(np.uint8).tobytes()
 
 
-def write_playback(
-    audio: Audio, channels: Channels, level: float, file: IO[bytes], progress: Callable[[float], None]
-) -> None:
+def write_playback(audio: Audio, channels: Channels, level: float, file: IO[bytes], progress: Progress) -> None:
     """AAC in MP4, at a comfortable volume. One signal becomes mono: an inverted pair would cancel on a phone."""
     layout = "stereo" if channels.two_signals else "mono"
     # Players want the index first. Room is left for it, since moving it there afterwards needs a file with a name.

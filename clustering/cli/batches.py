@@ -13,10 +13,10 @@ import click
 
 from clustering.audio.folders import files_in, is_named_as_media
 from clustering.errors import AudioError, DiarizeError
+from clustering.progress import Progress
 from clustering.threads import side_by_side
 
 Outcome = TypeVar("Outcome")
-Progress = Callable[[float], None]
 
 SMALL_BYTES = 8 * 2**20  # such a recording keeps only one core busy, and needs little memory
 

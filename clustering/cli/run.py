@@ -20,7 +20,8 @@ from clustering.cli.method_options import given_options, method_options, run_opt
 from clustering.errors import LabelError
 from clustering.formats import WRITABLE, format_labels, shape
 from clustering.formats.folders import LabelFolder
-from clustering.methods.registry import METHODS, Progress
+from clustering.methods.registry import METHODS
+from clustering.progress import Progress, part_of
 from clustering.timeline import Diarization
 
 DECODING_SHARE = 0.15  # of the progress bar
@@ -101,12 +102,12 @@ class _Job:
         from clustering.audio.decode import load_audio
 
         self._check_target(file, target)
-        audio = load_audio(file, channels=self.channels, progress=lambda done: progress(DECODING_SHARE * done))
+        audio = load_audio(file, channels=self.channels, progress=part_of(progress, 0, DECODING_SHARE))
         found = clustering.diarize(
             audio,
             self.method,
             self.given.of(file, audio.duration_ms) if self.given else None,
-            lambda done: progress(DECODING_SHARE + (1 - DECODING_SHARE) * done),
+            part_of(progress, DECODING_SHARE, 1),
             **self.options,
         )
         found = shape(found, **self.shaping)

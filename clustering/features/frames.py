@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from clustering.audio.sound import Audio
+from clustering.progress import Progress
 from clustering.threads import parallel_map
 from clustering.timeline import FrameGrid
 
@@ -24,7 +25,7 @@ def frames_of(signal: np.ndarray) -> np.ndarray:
 
 
 def measure_blocks(
-    audio: Audio, measure: Callable[[slice, np.ndarray], Measured], progress: Callable[[float], None]
+    audio: Audio, measure: Callable[[slice, np.ndarray], Measured], progress: Progress
 ) -> Iterator[tuple[slice, Measured]]:
     """Each block's frame numbers, and what `measure` makes of them and of the samples that those frames cover."""
     count = GRID.count(audio.samples)

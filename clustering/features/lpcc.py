@@ -1,7 +1,5 @@
 """Linear predictive cepstra and the autocorrelation test for voicing (Ajmera and others, 2.2)."""
 
-from collections.abc import Callable
-
 import numpy as np
 import scipy.fft
 
@@ -9,6 +7,7 @@ from clustering.audio.channels import Channels
 from clustering.audio.sound import Audio
 from clustering.features.frames import FRAME, WINDOW, frames_of, measure_blocks
 from clustering.features.spectra import TINY
+from clustering.progress import Progress
 from clustering.timeline import RATE
 
 ORDER = 19
@@ -26,7 +25,7 @@ def measure_lpcc(
     *,
     bandwidth: float,
     voiced_only: bool,
-    progress: Callable[[float], None],
+    progress: Progress,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The numbers of the frames that are `wanted`, or of the voiced among them, and their [frame, ORDER] cepstra."""
     to_lags = _emphasised_cosines(bandwidth)

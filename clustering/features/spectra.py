@@ -1,6 +1,5 @@
 """Each channel's mel energies and first-order energy, frame by frame (Ouamour and Sayoud, II.1 and II.2.B)."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +9,7 @@ from clustering.audio.channels import Channels
 from clustering.audio.sound import Audio
 from clustering.features.frames import FRAME, GRID, WINDOW, frames_of, measure_blocks
 from clustering.features.mel import mel_filters
+from clustering.progress import Progress
 from clustering.timeline import RATE
 
 BANDS = 37
@@ -43,7 +43,7 @@ class Spectra:
         return np.log(self.mel[self.magnitude[:, frames].sum(axis=1).argmax(), frames] + np.float32(self.floor))
 
 
-def measure_spectra(audio: Audio, channels: Channels, progress: Callable[[float], None]) -> Spectra:
+def measure_spectra(audio: Audio, channels: Channels, progress: Progress) -> Spectra:
     margin = (FRAME - GRID.hop) // 2
 
     def measure(_: slice, samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -7,8 +7,8 @@ from clustering.errors import NotApplicable
 from clustering.features.frames import GRID
 from clustering.features.spectra import TINY
 from clustering.methods.published_options import EdscOptions
-from clustering.methods.registry import Progress
 from clustering.methods.segments import labelled, measure_segments
+from clustering.progress import Progress
 from clustering.timeline import Diarization
 
 SEATS = 3  # left, middle and right; separate sources have no middle

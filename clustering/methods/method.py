@@ -9,12 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from clustering.errors import OptionError
 from clustering.methods.options import Options
+from clustering.progress import Progress
 from clustering.timeline import Diarization
 
 if TYPE_CHECKING:
     from clustering.audio.sound import Audio
-
-Progress = Callable[[float], None]  # is told the fraction done, from 0 to 1
 
 
 @dataclass(frozen=True)

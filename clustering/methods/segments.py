@@ -10,9 +10,9 @@ from clustering.audio.channels import Channels, inspect_channels
 from clustering.audio.sound import Audio
 from clustering.features.frames import GRID
 from clustering.features.spectra import Spectra, measure_spectra
-from clustering.methods.method import Progress
 from clustering.methods.segmenter import find_segments
 from clustering.methods.speech import detect_speech
+from clustering.progress import Progress
 from clustering.timeline import Diarization, Turn, speaker_name
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from clustering.audio.sound import Audio
-from clustering.methods.registry import Progress
+from clustering.progress import Progress
 from diarize_web.jobs.models import Job, Preparation, State
 from diarize_web.jobs.slice_folders import folder_of
 from diarize_web.recordings import preparation

@@ -1,7 +1,7 @@
 """Decoding a stored recording, and making what its page needs. This is a worker's job."""
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -15,6 +15,7 @@ from clustering.audio.decode import load_audio
 from clustering.audio.playback import loud_level, measure_peaks, waveform_bytes, write_playback
 from clustering.audio.sound import Audio
 from clustering.errors import AudioError
+from clustering.progress import Progress, part_of
 from diarize_web.recordings.models import Recording
 from diarize_web.recordings.storage import store, stored_names
 
@@ -38,7 +39,7 @@ def open_originals(recording: Recording) -> Iterator[list[Any]]:
         yield files
 
 
-def load(recording: Recording, progress: Callable[[float], None] | None = None, fold: bool = True) -> Audio:
+def load(recording: Recording, progress: Progress | None = None, fold: bool = True) -> Audio:
     with open_originals(recording) as files:
         return load_audio(
             *files,
@@ -50,22 +51,16 @@ def load(recording: Recording, progress: Callable[[float], None] | None = None, 
         )
 
 
-def prepare(recording: Recording, progress: Callable[[float], None]) -> Audio | None:
+def prepare(recording: Recording, progress: Progress) -> Audio | None:
     """Make the playback copy and the waveform, unless they exist. Returns the sound, if it had to be decoded."""
     if recording.is_playable or not recording.has_audio:
         return None
-    audio = load(recording, lambda fraction: progress(DECODING_SHARE * fraction))
+    audio = load(recording, part_of(progress, 0, DECODING_SHARE))
     channels = inspect_channels(audio)
     peaks = measure_peaks(audio)
     left_by_killed_jobs = stored_names(recording.id, ("playback.m4a", "peaks"))
     with ExitStack() as undo, tempfile.TemporaryFile() as copy:  # nameless, so no sound outlives a killed job
-        write_playback(
-            audio,
-            channels,
-            loud_level(peaks),
-            copy,
-            lambda fraction: progress(DECODING_SHARE + (1 - DECODING_SHARE) * fraction),
-        )
+        write_playback(audio, channels, loud_level(peaks), copy, part_of(progress, DECODING_SHARE, 1))
         playback = store(recording.id, "playback.m4a", File(copy, "playback.m4a"))
         undo.callback(default_storage.delete, playback)
         waveform = store(recording.id, "peaks", ContentFile(waveform_bytes(peaks)))

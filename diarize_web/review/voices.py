@@ -1,7 +1,7 @@
 """Voice prints: taken by a worker, and kept with the right speaker and person as the labels are corrected."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -10,6 +10,7 @@ from django.db.models import Q
 from django.dispatch import receiver
 from django.utils import timezone
 
+from clustering.progress import Progress
 from clustering.scoring import compare
 from clustering.timeline import Diarization
 from diarize_web.jobs.models import UNFINISHED, State
@@ -68,7 +69,7 @@ def queue_prints(user: User | None, recordings: Iterable[Recording]) -> None:
     wake_a_worker()
 
 
-def take_prints(job: VoiceJob, progress: Callable[[float], None]) -> dict[str, Any]:
+def take_prints(job: VoiceJob, progress: Progress) -> dict[str, Any]:
     from clustering.networks.voice import load_voice  # here, so that web processes load no network
     from clustering.voiceprints import voiceprints
     from diarize_web.jobs.sound import audio_of

@@ -3,7 +3,7 @@
 from typing import Any
 
 import clustering
-from clustering.methods.registry import Progress
+from clustering.progress import Progress
 from diarize_web.jobs.sound import audio_of
 from diarize_web.refusals import Conflict
 from diarize_web.runs.models import Run, stored_labels

@@ -7,7 +7,7 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from clustering.methods.registry import Progress
+from clustering.progress import Progress
 from clustering.transcription.checkpoints import Checkpoint
 from diarize_web.jobs.models import TranscriptDuty, Worker
 from diarize_web.jobs.queue import Claim, next_job

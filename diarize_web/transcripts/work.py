@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
-from clustering.methods.registry import Progress
+from clustering.progress import Progress, part_of
 from clustering.timeline import Diarization, Span, Turn
 from clustering.transcription.pipeline import transcribe_slice
 from clustering.transcription.placing import with_origins
@@ -64,9 +64,7 @@ def _labels_of(job: Transcription) -> Diarization:
 
 
 def _hear(job: Transcription, labels: Diarization, spans: list[Span], progress: Progress) -> list[Row]:
-    def report(fraction: float) -> None:
-        progress((job.slices_done + fraction) / len(spans))
-
+    report = part_of(progress, job.slices_done / len(spans), (job.slices_done + 1) / len(spans))
     audio = every_channel_of(job, lambda fraction: report(0), keep=job.slices_done + 1 < len(spans))
     part = transcribe_slice(audio, labels, spans[job.slices_done], job.model, job.language or None, job.terms, report)
     job.language = part.language or ""

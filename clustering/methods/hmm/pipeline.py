@@ -14,8 +14,8 @@ from clustering.methods.hmm.linking import link, spread_sample
 from clustering.methods.hmm.mixture import Mixture, standardised, statistics
 from clustering.methods.hmm.viterbi import best_path
 from clustering.methods.published_options import HmmOptions
-from clustering.methods.registry import Progress
 from clustering.methods.speech import LONGEST_PAUSE_SECONDS, detect_speech
+from clustering.progress import Progress
 from clustering.threads import parallel_map
 from clustering.timeline import Diarization, Turn, speaker_name, true_spans
 

@@ -14,7 +14,8 @@ from django.db import close_old_connections, transaction
 from django.utils.module_loading import import_string
 
 from clustering.errors import DiarizeError, NotApplicable
-from clustering.methods.registry import METHODS, Progress
+from clustering.methods.registry import METHODS
+from clustering.progress import Progress
 from diarize_web.jobs import sound
 from diarize_web.jobs.models import State
 from diarize_web.jobs.queue import MOST_CRASHES, Claim
