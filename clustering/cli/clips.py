@@ -73,10 +73,10 @@ def clips(
 
 
 def _own_words(labels: Path, encoding: str | None, speakers: list[str]) -> Transcript | None:
-    """None if the file has no words, or only repeats the names, as captions written for labels do."""
+    """None if the file has only labels."""
     from clustering.transcription.reading import read_transcript
 
     with suppress(LabelError):
         words = read_transcript(labels, encoding=encoding, speakers=speakers)
-        return words if any(word.text not in (word.speaker or "").split() for word in words.words) else None
+        return None if words.only_repeats_names else words
     return None

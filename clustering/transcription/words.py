@@ -68,6 +68,11 @@ class Transcript:
         object.__setattr__(self, "notes", tuple(notes))
         object.__setattr__(self, "details", details or {})
 
+    @property
+    def only_repeats_names(self) -> bool:
+        """As captions do that were written for labels."""
+        return all(word.text in (word.speaker or "") for word in self.words)
+
 
 def join_words(words: Iterable[Word]) -> str:
     return "".join(word.text if word.attached else f" {word.text}" for word in words).lstrip()

@@ -80,9 +80,10 @@ def test_words_come_from_a_transcript_or_from_the_labels_themselves():
     assert manifest("text") == [("one",), ("four",)]
     clips("m.wav m.json --keep-overlap")
     assert manifest("text") == [("one two",), ("three four",)]
-    write_labels(TWO, "m.vtt")
-    clips("m.wav m.vtt")
-    assert manifest("text") == [(None,), (None,)]
+    for labels in TWO, TWO.renamed({"A": "张三", "B": "Ann Lee"}):
+        write_labels(labels, "m.vtt")
+        clips("m.wav m.vtt")
+        assert manifest("text") == [(None,), (None,)]
 
 
 def test_separation_takes_the_other_voice_out():
