@@ -5,7 +5,7 @@ from ninja import Field, File, Router, Schema, UploadedFile
 from diarize_web.api.base import ApiRequest, Body
 from diarize_web.recordings.label_files import ids_in
 from diarize_web.recordings.matching import Described, suggest
-from diarize_web.transcripts.uploads import is_transcript
+from diarize_web.transcripts.files import is_transcript
 
 router = Router(tags=["References"])
 

@@ -19,6 +19,7 @@ from diarize_web.api.runs import USUAL, RunOut, Scoring, describe_runs, listed
 from diarize_web.api.waiting import Changes, waitable
 from diarize_web.folding import fold
 from diarize_web.jobs.models import State
+from diarize_web.operations.uploading import PartlyRefused, upload_recording
 from diarize_web.recordings import deletion, uploads
 from diarize_web.recordings.access import get_recording
 from diarize_web.recordings.changes import rename_recording
@@ -30,9 +31,7 @@ from diarize_web.runs.choices import parse_methods
 from diarize_web.runs.lifecycle import choose_channels
 from diarize_web.runs.models import Run
 from diarize_web.runs.states import RecordingState, require_done, with_state
-from diarize_web.runs.uploads import ReferenceRefused, upload_recording
 from diarize_web.transcripts.transcribing import Hints, with_transcript
-from diarize_web.transcripts.uploads import words_for_upload
 
 router = Router(tags=["Recordings"])
 
@@ -127,10 +126,7 @@ def upload(
     """
     user = request.user
     project = project_called(user, form.project) if form.project else user.personal_project
-    hints = Hints.checked(form.language, form.terms)
-    words = words_for_upload(user, form.transcribe, hints, transcript, form.encoding)
-    encoding = form.encoding if reference or not transcript else None
-    with uploads.taking(user, form.upload, taken_despite=ReferenceRefused) as resumed:
+    with uploads.taking(user, form.upload, taken_despite=PartlyRefused) as resumed:
         recording = upload_recording(
             user,
             project,
@@ -141,8 +137,11 @@ def upload(
             on_reference_segments=form.on_reference_segments,
             with_reference_count=form.with_reference_count,
             reference=reference,
-            reference_options={"tiers": form.tiers, "scope": form.scope, "uem": uem, "encoding": encoding},
-            besides=words,
+            reference_options={"tiers": form.tiers, "scope": form.scope, "uem": uem},
+            transcript=transcript,
+            transcribe=form.transcribe,
+            hints=Hints.checked(form.language, form.terms),
+            encoding=form.encoding or None,
             name=form.name,
             simultaneous=form.simultaneous,
             channels=[int(number) for number in form.channels.split(",") if number],

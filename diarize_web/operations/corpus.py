@@ -13,19 +13,18 @@ from django.db.models import Q
 from clustering.audio.folders import files_in, is_named_as_media
 from clustering.errors import LabelError
 from clustering.formats import LABEL_SUFFIXES, NoSpeakers, NotLabels, find_file_id, read_uem, stem_of
+from diarize_web.operations.uploading import upload_recording
 from diarize_web.recordings.intake import fingerprint_of
 from diarize_web.recordings.label_files import Files, labels_for, match_labels
 from diarize_web.recordings.models import Recording
 from diarize_web.recordings.names import tidy_name
 from diarize_web.recordings.references import add_reference, apply_uem
 from diarize_web.refusals import Invalid, NoSpace, Refusal, TooLarge
-from diarize_web.runs.uploads import upload_recording
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Project, Role, User
-from diarize_web.transcripts.files import set_transcript
+from diarize_web.transcripts.files import is_transcript, set_transcript
 from diarize_web.transcripts.reading import has_transcript
 from diarize_web.transcripts.transcribing import transcription_of
-from diarize_web.transcripts.uploads import is_transcript
 
 MEANT_AS_LABELS = (".rttm", ".stm", ".eaf", ".textgrid", ".tsv", ".csv", ".xlsx")
 # Of several beside one recording, the first that names speakers counts. The last ones are often only transcripts.

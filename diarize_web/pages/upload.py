@@ -11,14 +11,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from clustering.formats import LABEL_SUFFIXES
+from diarize_web.operations.uploading import upload_recording
 from diarize_web.pages.method_choices import method_choices
 from diarize_web.pages.request import PageRequest
 from diarize_web.runs.choices import default_methods_of
-from diarize_web.runs.uploads import upload_recording
 from diarize_web.teams.access import get_project, require_role
 from diarize_web.teams.models import Role
-from diarize_web.transcripts.transcribing import Hints
-from diarize_web.transcripts.uploads import words_for_upload
 
 SAMPLE = files("diarize_web.recordings") / "sample"
 
@@ -35,9 +33,8 @@ def sample(request: PageRequest, project_id: UUID) -> HttpResponse:
     project = get_project(request.user, project_id)
     names = (f"sample-meeting.{extension}" for extension in ("ogg", "rttm", "vtt"))
     sound, labels, captions = (ContentFile((SAMPLE / name).read_bytes(), name) for name in names)
-    words = words_for_upload(request.user, False, Hints(), captions)
     recording = upload_recording(
-        request.user, project, [sound], reference=labels, besides=words, name="Synthetic sample meeting"
+        request.user, project, [sound], reference=labels, transcript=captions, name="Synthetic sample meeting"
     )
     messages.info(
         request, "This sample is synthetic: three computer voices in a simulated room. Its words are their script."

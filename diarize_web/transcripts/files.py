@@ -1,11 +1,14 @@
 """Taking a transcript from a file, and removing one."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from django.core.files import File
 from django.db import transaction
 from django.dispatch import receiver
 
+from clustering.errors import DiarizeError
 from clustering.formats import MAX_BYTES
 from clustering.transcription.reading import read_transcript
 from diarize_web.recordings.access import require_audio, require_reviewer
@@ -28,6 +31,14 @@ from diarize_web.transcripts.storage import apply_changes, rows_of, set_newer_wo
 
 class HasCorrections(Conflict):
     code = "has_corrections"
+
+
+def is_transcript(file: File) -> bool:
+    """And not only labels."""
+    file.seek(0)
+    with suppress(DiarizeError):
+        return not read_transcript(file.read(MAX_BYTES + 1), file.name or "").only_repeats_names
+    return False
 
 
 def set_transcript(

@@ -4,6 +4,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from diarize_web.jobs.models import State
+from diarize_web.operations.uploading import PartlyRefused
 from diarize_web.recordings.deletion import delete_audio
 from diarize_web.recordings.models import Recording
 from diarize_web.recordings.references import remove_reference
@@ -11,7 +12,6 @@ from diarize_web.refusals import Conflict, Forbidden, Invalid, NotFound
 from diarize_web.runs import lifecycle
 from diarize_web.runs.choices import Choice, set_default_methods
 from diarize_web.runs.models import Run
-from diarize_web.runs.uploads import ReferenceRefused
 from tests.fixtures.jobs import DUET_RTTM
 
 
@@ -45,20 +45,20 @@ def test_a_wrong_choice_is_refused_before_anything_is_stored(upload, wrong):
 
 
 def test_a_bad_reference_is_refused_but_the_recording_is_kept(upload):
-    with pytest.raises(ReferenceRefused, match="line 2") as refusal:
+    with pytest.raises(PartlyRefused, match="line 2") as refusal:
         upload(reference=ContentFile(DUET_RTTM.replace(b" 4 2 ", b" four 2 "), "duet.rttm"))
     assert refusal.value.recording.runs.get().state == State.QUEUED
 
 
 def test_a_run_that_needs_a_refused_reference_is_not_started_without_it(upload):
-    with pytest.raises(ReferenceRefused, match="edsc was not started") as refusal:
+    with pytest.raises(PartlyRefused, match="edsc was not started") as refusal:
         upload(methods=["hmm", "edsc"], reference=ContentFile(b"SPEAKER x", "a.rttm"), on_reference_segments=True)
     assert [run.method for run in refusal.value.recording.runs.all()] == ["hmm"]
 
 
 def test_a_broken_uem_is_refused_alone(upload):
     uem = ContentFile(b"duet 1 soon later", "duet.uem")
-    with pytest.raises(ReferenceRefused, match=r"duet\.uem.*without the UEM") as refusal:
+    with pytest.raises(PartlyRefused, match=r"duet\.uem.*without the UEM") as refusal:
         upload(reference=ContentFile(DUET_RTTM, "duet.rttm"), reference_options={"uem": uem})
     assert refusal.value.recording.reference.diarization.speakers == ["Ann", "Bob"]
 

@@ -1,6 +1,6 @@
-"""From uploaded files to a recording with its runs queued: the one path for pages, the API and imports."""
+"""From uploaded files to a recording with its labels, words and jobs: the one path for pages, the API and imports."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.core.files import File
@@ -17,9 +17,14 @@ from diarize_web.runs.choices import Choice, OptionValues, choices_of, default_m
 from diarize_web.runs.lifecycle import new_run
 from diarize_web.teams.access import require_role
 from diarize_web.teams.models import Project, Role, User
+from diarize_web.transcripts import transcribing
+from diarize_web.transcripts.files import set_transcript
+from diarize_web.transcripts.transcribing import Hints
+
+NO_HINTS = Hints()
 
 
-class ReferenceRefused(Invalid):
+class PartlyRefused(Invalid):
     """The recording was kept, and so was whatever else could be used."""
 
     def __init__(self, problems: Sequence[str], recording: Recording) -> None:
@@ -39,13 +44,16 @@ def upload_recording(
     with_reference_count: bool = False,
     reference: Files | None = None,
     reference_options: Mapping[str, Any] | None = None,
-    besides: Callable[[Recording], list[str]] = lambda recording: [],
+    transcript: Files | None = None,
+    transcribe: bool = False,
+    hints: Hints = NO_HINTS,
+    encoding: str | None = None,
     **intake_options: Any,
 ) -> Recording:
     """`methods` are the project's defaults unless given, `options` are by method, and `speakers` is for them all.
 
-    `reference_options` go to `add_reference`, and the rest to `new_recording`. What is done `besides` is stored with
-    the recording or not at all, and returns its problems.
+    `encoding` is that of the reference and the transcript. `reference_options` go to `add_reference`, and the rest to
+    `new_recording`.
     """
     require_role(user, project, Role.REVIEWER)
     names = default_methods_of(project) if methods is None else known_methods(methods)
@@ -55,14 +63,24 @@ def upload_recording(
         raise Invalid("There is no reference to take segments or the number of speakers from. Send one with it.")
     if not reference and reference_options:
         raise Invalid(f"{next(iter(reference_options))} is for a reference, and none was sent.")
+    if encoding and not (reference or transcript):
+        raise Invalid("encoding is for a reference or a transcript, and none was sent.")
+    if transcribe and transcript:
+        raise Invalid("Send a transcript, or ask for one with transcribe=true, but not both.")
+    if hints != NO_HINTS and not transcribe:
+        raise Invalid("The language and the terms are for a transcription. Ask for one with transcribe=true.")
 
     with new_recording(user, project, files, **intake_options) as recording:
         # A bad reference must not undo the upload, so it is refused only after the rest is stored.
-        problems = _add_reference(user, recording, reference, reference_options) if reference else []
+        problems = (
+            _add_reference(user, recording, reference, {**reference_options, "encoding": encoding}) if reference else []
+        )
         problems += _queue_jobs(user, recording, choices)
-        problems += besides(recording)
+        problems += _add_transcript(user, recording, transcript, encoding) if transcript else []
+        if transcribe:
+            transcribing.transcribe(user, recording, hints)
     if problems:
-        raise ReferenceRefused(problems, recording)
+        raise PartlyRefused(problems, recording)
     return recording
 
 
@@ -74,6 +92,14 @@ def _add_reference(user: User, recording: Recording, files: Files, options: Mapp
         return [str(error), *(problems or ["The recording and its reference were kept, without the UEM."])]
     except (Refusal, DiarizeError) as error:
         return [str(error), "The recording was kept, without a reference."]
+    return []
+
+
+def _add_transcript(user: User, recording: Recording, files: Files, encoding: str | None) -> list[str]:
+    try:
+        set_transcript(user, recording, files, encoding)
+    except (Refusal, DiarizeError) as error:
+        return [str(error), "The recording was kept, without a transcript."]
     return []
 
 
