@@ -1,52 +1,30 @@
-"""A recording's transcript: its words, their corrections, and files in and out."""
+"""A recording's transcript: its words, and files in and out."""
 
 import json
-from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpResponse
 from django.views.decorators.gzip import gzip_page
 from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
 from ninja.decorators import decorate_view
-from pydantic import AfterValidator, model_validator
 
 from clustering.errors import OptionError
-from clustering.formats.label_file import MAX_NAME_LENGTH
 from clustering.transcription.lines import lines_of
 from clustering.transcription.paragraphs import Paragraph
-from clustering.transcription.spelling import UNPRINTABLE
-from clustering.transcription.words import MAX_WORDS, Word
 from clustering.transcription.writing import transcript_format
-from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
+from diarize_web.api.base import ApiRequest
 from diarize_web.api.downloads import attachment, audio_name, stem_for
-from diarize_web.api.revisions import Seconds, to_ms
 from diarize_web.api.waiting import waitable
+from diarize_web.api.word_rows import WordRow, sent_rows
 from diarize_web.recordings.access import get_recording
 from diarize_web.refusals import NotFound
-from diarize_web.transcripts import corrections, files
-from diarize_web.transcripts.models import Correction
+from diarize_web.transcripts import files
 from diarize_web.transcripts.reading import Reading, read, read_final
-from diarize_web.transcripts.rows import Change, Row, decode_words
 
 router = Router(tags=["Transcripts"])
 
-MOST_CHANGES = 20_000
 OF = "`current`, `head`, `reference`, or the id of a run or a revision. Only `current` gives the approved words."
-
-
-def _storable(text: str) -> str:
-    if UNPRINTABLE.search(text):
-        raise ValueError("it holds a control character")
-    return text
-
-
-Text = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_storable)]
-Origin = tuple[Seconds, Seconds, Text, Literal["heard", "given"] | Annotated[int, Field(ge=0, le=MAX_WORDS)]]
-WordRow = Annotated[
-    tuple[Seconds, Seconds, Text, Annotated[float, Field(ge=0, le=1)] | None, bool, Origin],
-    Field(description="Start, end, text, confidence, whether no space comes before it, and the turn it was said in."),
-]
 
 
 class About(Schema):
@@ -94,49 +72,6 @@ class WordsQuery(Schema):
 class FileIn(Schema):
     encoding: str | None = Field(None, description="The code page of captions that are not Unicode.")
     replace_corrections: bool = Field(False, description="Without it, 409 if people have corrected the words.")
-
-
-class ChangeIn(Body):
-    before: list[WordRow] = Field(description="The words to replace, as they were read.")
-    after: list[WordRow] | None = None
-    text: str | None = Field(None, description="In place of `after`: how they should read. Their times are kept.")
-
-    @model_validator(mode="after")
-    def _says_what_comes(self) -> "ChangeIn":
-        if (self.after is None) == (self.text is None):
-            raise ValueError("give either after or text")
-        return self
-
-    def as_rows(self) -> Change:
-        before = list(map(_stored, self.before))
-        if self.text is not None:
-            return corrections.respelt(before, self.text)
-        return before, list(map(_stored, self.after or []))
-
-
-class CorrectionIn(Body):
-    changes: list[ChangeIn] = Field(min_length=1, max_length=MOST_CHANGES, description="Made one after another.")
-    key: str = Field("", max_length=100, description="Any name for this save. Sending it again saves nothing twice.")
-
-
-class CorrectionOut(Schema):
-    id: UUID
-    kind: str = Field(
-        description="`edit`, `kept` from a collision, or the `file` or `transcription` that replaced all."
-    )
-    version: int
-    author: str | None
-    created_at: datetime
-    summary: str
-
-
-class ChangeOut(Schema):
-    before: list[WordRow]
-    after: list[WordRow]
-
-
-class CorrectionDetail(CorrectionOut):
-    changes: list[ChangeOut] = Field(description="Without the words that stayed as they were.")
 
 
 def _require_final(request: ApiRequest, recording_id: UUID, **_: Any) -> None:
@@ -210,36 +145,6 @@ def show_words(request: ApiRequest, recording_id: UUID, query: Query[WordsQuery]
     return _unchecked({**_about(reading), "paragraphs": paragraphs})
 
 
-@router.get("/recordings/{uuid:recording_id}/transcript/corrections", response=Page[CorrectionOut])
-def list_corrections(request: ApiRequest, recording_id: UUID, paging: Query[Paging]) -> dict:
-    """Newest first."""
-    found = corrections.corrections_of(request.user, get_recording(request.user, recording_id))
-    return page_of(found, paging, lambda page: list(map(corrections.correction_json, page)))
-
-
-@router.post("/recordings/{uuid:recording_id}/transcript/corrections", response={201: CorrectionDetail})
-def save_correction(request: ApiRequest, recording_id: UUID, body: CorrectionIn) -> Status:
-    """All the changes, or none: 409 if someone has changed the same words.
-
-    The answer then has the indices of the changes that are `clashes`, and this work as the correction `kept`.
-    """
-    recording = get_recording(request.user, recording_id)
-    changes = (change.as_rows() for change in body.changes)
-    return Status(201, _detail(corrections.save_correction(request.user, recording, changes, body.key)))
-
-
-@router.get("/corrections/{uuid:correction_id}", response=CorrectionDetail)
-def show_correction(request: ApiRequest, correction_id: UUID) -> dict:
-    return _detail(corrections.get_correction(request.user, correction_id))
-
-
-@router.post("/corrections/{uuid:correction_id}/undo", response={201: CorrectionOut})
-def undo_correction(request: ApiRequest, correction_id: UUID) -> Status:
-    """Put back the words that it replaced. 409 if they have been changed again since."""
-    undone = corrections.undo_correction(request.user, corrections.get_correction(request.user, correction_id))
-    return Status(201, corrections.correction_json(undone))
-
-
 def _unchecked(content: dict[str, Any], status: int = 200) -> HttpResponse:
     """Checking 40,000 words against the schema would take longer than making them."""
     return HttpResponse(json.dumps(content, ensure_ascii=False, separators=(",", ":")), "application/json", status)
@@ -267,26 +172,4 @@ def _lines(reading: Reading, status: int = 200) -> HttpResponse:
 
 def _paragraph_json(paragraph: Paragraph) -> dict[str, Any]:
     times = {"start": paragraph.start_ms / 1000, "end": paragraph.end_ms / 1000}
-    return {**times, "speaker": paragraph.speaker, "aside": paragraph.is_aside, "words": _sent(paragraph.words)}
-
-
-def _detail(correction: Correction) -> dict[str, Any]:
-    changes = [
-        {"before": _sent(decode_words(before)), "after": _sent(decode_words(after))}
-        for before, after in correction.changes
-    ]
-    return {**corrections.correction_json(correction), "changes": changes}
-
-
-def _sent(words: list[Word]) -> list[tuple]:
-    origins = {one: (one[0] / 1000, one[1] / 1000, *one[2:]) for one in {word.origin for word in words} if one}
-    return [
-        (word.start_ms / 1000, word.end_ms / 1000, word.text, word.confidence, word.attached, origins[word.origin])
-        for word in words
-        if word.origin
-    ]
-
-
-def _stored(word: WordRow) -> Row:
-    start, end, text, confidence, attached, origin = word
-    return [to_ms(start), to_ms(end), text, confidence, attached, [to_ms(origin[0]), to_ms(origin[1]), *origin[2:]]]
+    return {**times, "speaker": paragraph.speaker, "aside": paragraph.is_aside, "words": sent_rows(paragraph.words)}

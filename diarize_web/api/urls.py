@@ -11,6 +11,7 @@ from diarize_web.api import (
     administration,
     clips,
     comments,
+    corrections,
     label_files,
     people,
     playback,
@@ -47,6 +48,7 @@ ROUTERS = [
     comments.router,
     people.router,
     transcripts.router,
+    corrections.router,
     search.router,
     transcriptions.router,
 ]

@@ -4,6 +4,7 @@ EXAMPLES=50 makes the search longer, and adds requests that break the descriptio
 """
 
 import os
+from collections import Counter
 
 import pytest
 import schemathesis
@@ -12,9 +13,11 @@ from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, transaction
 from hypothesis import HealthCheck, Phase, given, settings
+from pydantic import BaseModel
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 
+from diarize_web.api import urls
 from diarize_web.recordings.uploads import begin_upload
 from diarize_web.review.comments import add_comment
 from diarize_web.review.revisions import save_revision
@@ -59,6 +62,16 @@ def real_ids(upload, run_jobs, owner, reviewer, project):
         "username": reviewer.username,
         "extension": "json",
     }
+
+
+def test_no_two_schemas_share_a_name():
+    """The description keeps only one of them, and gives its fields to the other."""
+
+    def kinds_of(base):
+        return {kind for child in base.__subclasses__() for kind in (child, *kinds_of(child))}
+
+    ours = [kind.__name__ for kind in kinds_of(BaseModel) if kind.__module__.startswith(urls.__package__)]
+    assert [name for name, count in Counter(ours).items() if count > 1] == []
 
 
 def test_no_request_gives_a_server_error(application, real_ids, owner):
