@@ -1,6 +1,5 @@
 """A project's export: a zip that is sent while it is made, since a large project takes a while."""
 
-import io
 import json
 import zipfile
 from collections import Counter
@@ -13,7 +12,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from clustering.formats import Format
 from clustering.formats.file_ids import unused_name
 from clustering.timeline import Diarization
-from diarize_web.api.downloads import ExportOptions, labels_content, stem_for
+from diarize_web.api.downloads import ExportOptions, Pipe, labels_content, stem_for
 from diarize_web.api.recordings import RecordingOut, describe_recordings, in_full
 from diarize_web.jobs.models import State
 from diarize_web.recordings.models import Recording
@@ -131,18 +130,3 @@ def _entries(
         about["file"], content = labels(folder, find_labels(user, recording, about["revision"]).diarization)
         yield about["file"], content
     yield f"records/{stem}.json", json.dumps(record, indent=1, ensure_ascii=False, default=str).encode()
-
-
-class Pipe(io.RawIOBase):
-    """Holds what was written until it is taken. That it cannot seek makes zipfile write strictly forwards."""
-
-    def __init__(self) -> None:
-        self._written = bytearray()
-
-    def write(self, data: Any) -> int:
-        self._written += data
-        return len(data)
-
-    def take(self) -> bytes:
-        taken, self._written = bytes(self._written), bytearray()
-        return taken

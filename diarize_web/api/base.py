@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -11,6 +11,7 @@ from ninja import Field, Schema
 from ninja.security import HttpBearer, SessionAuth
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, field_validator
 
+from clustering.formats.times import MAX_SECONDS
 from diarize_web.api.bodies import stop_at_first_problem
 from diarize_web.parameters import refuse_unknown
 from diarize_web.refusals import Invalid
@@ -18,6 +19,11 @@ from diarize_web.teams.models import User
 from diarize_web.teams.tokens import user_for_token
 
 Item = TypeVar("Item")
+Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS, strict=True)]
+
+
+def to_ms(seconds: float) -> int:
+    return round(seconds * 1000)
 
 
 class ApiRequest(HttpRequest):

@@ -9,9 +9,8 @@ from django.http import StreamingHttpResponse
 from ninja import Field, Query, Router
 
 from clustering.clips.choosing import MANIFEST
-from diarize_web.api.archive import Pipe
 from diarize_web.api.base import ApiRequest
-from diarize_web.api.downloads import attachment, stem_for
+from diarize_web.api.downloads import Pipe, attachment, stem_for
 from diarize_web.api.revisions import LabelsQuery
 from diarize_web.recordings.access import get_audible_recording
 from diarize_web.transcripts.clips import cutting

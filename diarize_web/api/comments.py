@@ -7,8 +7,7 @@ from django.urls import reverse
 from ninja import Query, Router, Schema, Status
 from pydantic import Field
 
-from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
-from diarize_web.api.revisions import Seconds, to_ms
+from diarize_web.api.base import ApiRequest, Body, Page, Paging, Seconds, page_of, to_ms
 from diarize_web.recordings.access import get_recording
 from diarize_web.review import comments
 from diarize_web.review.models import Comment

@@ -1,5 +1,6 @@
-"""Labels as a file to download, in any format that can be written."""
+"""Files to download: labels in any format that can be written, and zips that are sent while they are made."""
 
+import io
 from typing import Any
 
 from django.http import HttpResponse
@@ -73,3 +74,18 @@ def audio_name(recording: Recording) -> str:
 
 def attachment(name: str) -> str:
     return content_disposition_header(True, name.replace("/", "_")) or "attachment"
+
+
+class Pipe(io.RawIOBase):
+    """Holds what was written until it is taken. That it cannot seek makes zipfile write strictly forwards."""
+
+    def __init__(self) -> None:
+        self._written = bytearray()
+
+    def write(self, data: Any) -> int:
+        self._written += data
+        return len(data)
+
+    def take(self) -> bytes:
+        taken, self._written = bytes(self._written), bytearray()
+        return taken

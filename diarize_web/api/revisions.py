@@ -1,16 +1,14 @@
 """A recording's labels, and the revisions that correct them."""
 
 from datetime import datetime
-from typing import Annotated
 from uuid import UUID
 
 from django.http import HttpResponse
 from ninja import Query, Router, Schema, Status
 from pydantic import Field
 
-from clustering.formats.times import MAX_SECONDS
 from clustering.timeline import Diarization, Turn
-from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
+from diarize_web.api.base import ApiRequest, Body, Page, Paging, Seconds, page_of, to_ms
 from diarize_web.api.downloads import ExportOptions, labels_download, writable_format
 from diarize_web.api.waiting import Changes, waitable
 from diarize_web.recordings.access import get_audible_recording
@@ -23,12 +21,6 @@ from diarize_web.review.models import Review
 from diarize_web.teams.models import User
 
 router = Router(tags=["Revisions"])
-
-Seconds = Annotated[float, Field(ge=0, le=MAX_SECONDS, strict=True)]
-
-
-def to_ms(seconds: float) -> int:
-    return round(seconds * 1000)
 
 
 class TurnIn(Body):

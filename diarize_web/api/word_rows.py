@@ -8,7 +8,7 @@ from pydantic import AfterValidator
 from clustering.formats.label_file import MAX_NAME_LENGTH
 from clustering.transcription.spelling import UNPRINTABLE
 from clustering.transcription.words import MAX_WORDS, Word
-from diarize_web.api.revisions import Seconds, to_ms
+from diarize_web.api.base import Seconds, to_ms
 from diarize_web.transcripts.rows import Row
 
 
