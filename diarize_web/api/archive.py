@@ -15,6 +15,7 @@ from clustering.timeline import Diarization
 from diarize_web.api.downloads import ExportOptions, Pipe, labels_content, stem_for
 from diarize_web.api.recordings import RecordingOut, describe_recordings, in_full
 from diarize_web.jobs.models import State
+from diarize_web.recordings.access import get_recordings
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Conflict, Refusal
 from diarize_web.review.export import review_record
@@ -47,7 +48,7 @@ def project_archive(user: User, project: Project, known: Format, options: Export
             archive.writestr("LEFT-OUT.txt", "".join(f"{line}\n" for line in lines))
         stems: set[str] = set()
         regions = []
-        recordings = in_full(Recording.objects.visible_to(user).filter(project=project)).order_by("created_at")
+        recordings = in_full(get_recordings(user, project)).order_by("created_at")
         for recording in list(recordings):
             stem = unused_name(stem_for(recording, options.anonymous), stems)
             with suppress(Refusal, ObjectDoesNotExist):  # it was deleted meanwhile

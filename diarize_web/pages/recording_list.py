@@ -22,6 +22,7 @@ from diarize_web.pages.refusals import back
 from diarize_web.pages.request import PageRequest
 from diarize_web.pages.transcripts import hints_in
 from diarize_web.parameters import refuse_unknown
+from diarize_web.recordings.access import get_recordings
 from diarize_web.recordings.models import Recording, Reference
 from diarize_web.review.assignment import assign_by_name, reviewers_of
 from diarize_web.review.models import ReviewState
@@ -138,7 +139,7 @@ def assign_many(request: PageRequest, project_id: UUID) -> HttpResponse:
 def _found(request: PageRequest, project: Project) -> QuerySet[Recording]:
     refuse_unknown(request.GET, [*FilterForm.base_fields, "page"])
     search = cleaned(FilterForm, request.GET)
-    found = Recording.objects.visible_to(request.user).filter(project=project)
+    found = get_recordings(request.user, project)
     for word in search["q"].split()[:10]:
         found = found.filter(Q(folded_name__contains=fold(word)) | Q(review__assignee__folded_name=fold(word)))
     if search["show"]:

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
 from diarize_web.jobs.models import UNFINISHED, State
-from diarize_web.recordings.access import require_reviewer
+from diarize_web.recordings.access import get_recordings, require_reviewer
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import NotFound
 from diarize_web.review.labels import latest_labels, working_labels
@@ -52,7 +52,7 @@ def remember_voices(user: User, project: Project, on: bool) -> None:
 def overview(user: User, project: Project) -> dict[str, Any]:
     """The people who have a print, how many recordings still wait for theirs, and why the latest failure came."""
     heard = Count("voice_prints__recording", distinct=True, filter=Q(voice_prints__in=_prints(user, project)))
-    jobs = VoiceJob.objects.filter(recording__in=Recording.objects.visible_to(user).filter(project=project))
+    jobs = VoiceJob.objects.filter(recording__in=get_recordings(user, project))
     failed = jobs.filter(state=State.FAILED).order_by("finished_at").last()
     return {
         "remembers_voices": project.remembers_voices,
@@ -125,7 +125,7 @@ def _require_suggested(user: User, recording: Recording, speaker: str, name: str
 
 
 def _prints(user: User, project: Project) -> QuerySet[VoicePrint]:
-    recordings = Recording.objects.visible_to(user).filter(project=project)
+    recordings = get_recordings(user, project)
     return VoicePrint.objects.filter(recording__in=recordings).exclude(vector=b"").defer("turns")
 
 

@@ -13,7 +13,7 @@ from clustering.formats import plain_spelling
 from clustering.methods.registry import METHODS
 from diarize_web.jobs.models import State
 from diarize_web.jobs.signals import job_finished
-from diarize_web.recordings.access import require_reviewer
+from diarize_web.recordings.access import get_recordings, require_reviewer
 from diarize_web.recordings.label_files import Files, labels_for, match_labels, name_of
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Invalid, Refusal
@@ -55,7 +55,7 @@ def import_runs(
     """A run for each recording that the files have labels for, and sentences on whatever was not simply taken."""
     require_role(user, project, Role.REVIEWER)
     name = _system_name(project, name)
-    matches, problems = match_labels(list(Recording.objects.visible_to(user).filter(project=project)), files, encoding)
+    matches, problems = match_labels(list(get_recordings(user, project)), files, encoding)
     runs = []
     for recording, file in matches:
         try:
