@@ -7,7 +7,7 @@ from itertools import count
 from clustering.timeline import Diarization, speaker_name
 from diarize_web.review.changes import renames
 from diarize_web.review.pieces import pieces
-from diarize_web.review.voices import is_placeholder
+from diarize_web.review.placeholders import is_placeholder
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Voice prints: taken by a worker, and kept with the right speaker and person as the labels are corrected."""
 
-import re
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
@@ -21,19 +20,14 @@ from diarize_web.recordings.models import Recording
 from diarize_web.recordings.turns import decode_turns
 from diarize_web.review.labels import latest_labels
 from diarize_web.review.models import Person, Review, Revision, VoiceJob, VoicePrint
+from diarize_web.review.placeholders import is_placeholder
 from diarize_web.runs.models import Run
 from diarize_web.teams.models import Project, User
 
-PLACEHOLDER = re.compile(r"(s|spkr?|speaker|cluster|unknown)?[ _-]*(\d+|\b[a-z])?", re.IGNORECASE)
 LEAST_PURITY = 0.7  # of a print's speech that must still be one speaker's
 LEAST_COVERAGE = 0.5  # of a speaker's speech that their prints must come from
 WORTH_A_JOB_MS = 2000  # of talk by a speaker who has no print
 AFTER_FAILURE = timedelta(hours=1)
-
-
-def is_placeholder(speaker: str) -> bool:
-    """S1, SPEAKER_00 or B, which name nobody."""
-    return PLACEHOLDER.fullmatch(speaker.replace("_", " ")) is not None
 
 
 def learn_names(project: Project, speakers: set[str]) -> None:

@@ -19,7 +19,7 @@ from diarize_web.recordings.touching import touch
 from diarize_web.refusals import Conflict
 from diarize_web.review.labels import latest_labels
 from diarize_web.review.models import Review
-from diarize_web.review.voices import is_placeholder
+from diarize_web.review.placeholders import is_placeholder
 from diarize_web.teams.models import User
 from diarize_web.transcripts.corrections import corrected_spans, record, set_about
 from diarize_web.transcripts.joining import join_transcripts

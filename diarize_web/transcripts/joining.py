@@ -8,7 +8,7 @@ from clustering.timeline import Diarization, Turn, speaker_name
 from clustering.transcription.words import Origin, Transcript, Word
 from diarize_web.recordings.joining import place_each
 from diarize_web.recordings.models import Recording
-from diarize_web.review.voices import is_placeholder
+from diarize_web.review.placeholders import is_placeholder
 
 
 def join_transcripts(recording: Recording, files: Sequence[tuple[str, Transcript]]) -> Transcript:

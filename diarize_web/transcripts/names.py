@@ -11,8 +11,8 @@ from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Conflict
 from diarize_web.review.labels import Labels, latest_labels
 from diarize_web.review.models import Review, Revision
+from diarize_web.review.placeholders import is_placeholder
 from diarize_web.review.revisions import require_head, save_revision
-from diarize_web.review.voices import is_placeholder
 from diarize_web.teams.models import User
 from diarize_web.transcripts.models import Transcript
 from diarize_web.transcripts.reading import get_transcript

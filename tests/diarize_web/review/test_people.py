@@ -9,7 +9,8 @@ from diarize_web.recordings.turns import encode_turns
 from diarize_web.review.matching import match_voices
 from diarize_web.review.models import Person, VoiceJob, VoicePrint
 from diarize_web.review.people import remember_voices
-from diarize_web.review.voices import is_placeholder, queue_prints
+from diarize_web.review.placeholders import is_placeholder
+from diarize_web.review.voices import queue_prints
 from tests.fixtures.review import spoken
 
 SAMPLE = files("diarize_web.recordings") / "sample"
