@@ -36,6 +36,9 @@ class Evaluation:
     def mean(self) -> dict[str, float | None]:
         return mean(self.files.values())
 
+    def overall(self, as_mean: bool) -> dict[str, float | None]:
+        return self.mean if as_mean else self.total.as_dict()
+
     def _repr_html_(self) -> str:
         return html_table(by_recording(self.files))
 

@@ -10,7 +10,7 @@ import click
 
 import clustering
 from clustering.cli.export_options import export_options
-from clustering.cli.files import encoding_option
+from clustering.cli.files import FILE, encoding_option
 from clustering.cli.method_options import channels_option
 from clustering.errors import LabelError
 from clustering.formats import shape
@@ -18,8 +18,6 @@ from clustering.formats.folders import LabelFolder
 
 if TYPE_CHECKING:
     from clustering.transcription.words import Transcript
-
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @click.command()

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from clustering.cli.export_options import export_options
-from clustering.cli.files import encoding_option, refuse_to_replace
+from clustering.cli.files import FILE, encoding_option, refuse_to_replace
 from clustering.errors import LabelError
 from clustering.formats import WRITABLE, LabelFile, check_length, find_file_id, format_labels, read_label_file, shape
 from clustering.formats.source import naming
@@ -16,7 +16,7 @@ from clustering.timeline import Diarization
 
 
 @click.command()
-@click.argument("source", metavar="IN", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("source", metavar="IN", type=FILE)
 @click.argument("out", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 @click.option("--format", type=click.Choice(list(WRITABLE), case_sensitive=False), help="Default: OUT's extension.")
 @click.option("--file-id", metavar="ID", help="The recording to take from a file of several, and the id to write.")

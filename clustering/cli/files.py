@@ -11,6 +11,9 @@ import click
 from clustering.errors import LabelError
 from clustering.formats import plain_spelling, stem_of
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FILE_OR_FOLDER = click.Path(exists=True, path_type=Path)
+
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The encoding of files that are not UTF-8, such as cp1251. Default: cp1252."
 )

@@ -1,11 +1,11 @@
 """A command-line flag for every option of every method."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 import click
 
+from clustering.cli.files import FILE_OR_FOLDER
 from clustering.methods.options import Option
 from clustering.methods.registry import DEFAULT_METHOD, METHODS, Method
 
@@ -33,7 +33,7 @@ def run_options(command: Callable[..., Any]) -> Callable[..., Any]:
     )
     segments = click.option(
         "--segments",
-        type=click.Path(exists=True, path_type=Path),
+        type=FILE_OR_FOLDER,
         metavar="LABELS_OR_DIR",
         help="edsc, mgsc: Cluster the segments of this label file, or of this folder's files, matched by name.",
     )

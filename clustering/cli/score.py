@@ -8,15 +8,15 @@ from typing import Any
 
 import click
 
-from clustering.cli.files import encoding_option
-from clustering.cli.score_options import LABELS, Report, score_options
+from clustering.cli.files import FILE_OR_FOLDER, encoding_option
+from clustering.cli.score_options import Report, score_options
 from clustering.evaluation import Evaluation, evaluate
 from clustering.scoring import intervals
 
 
 @click.command()
-@click.argument("reference", type=LABELS)
-@click.argument("hypotheses", metavar="HYPOTHESIS...", nargs=-1, required=True, type=LABELS)
+@click.argument("reference", type=FILE_OR_FOLDER)
+@click.argument("hypotheses", metavar="HYPOTHESIS...", nargs=-1, required=True, type=FILE_OR_FOLDER)
 @score_options
 @encoding_option
 def score(reference: Path, hypotheses: tuple[Path, ...], encoding: str | None, **layout: Any) -> None:
@@ -49,7 +49,7 @@ def _named(paths: tuple[Path, ...]) -> list[tuple[str, Path]]:
 
 def _json(evaluation: Evaluation, report: Report) -> dict[str, Any]:
     return {
-        **(evaluation.mean if report.as_mean else evaluation.total.as_dict()),
+        **evaluation.overall(report.as_mean),
         "collar": report.collar,
         "skip_overlap": report.skip_overlap,
         "uem": report.uem and str(report.uem),

@@ -7,18 +7,17 @@ from typing import Any
 
 import click
 
+from clustering.cli.files import FILE_OR_FOLDER
 from clustering.evaluation import Evaluation
 from clustering.reports import scores as layouts
 from clustering.reports.tables import latex_table, text_table
 from clustering.scoring import MEASURES
 
-LABELS = click.Path(exists=True, path_type=Path)
-
 
 def score_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Adds the fields of `Report`."""
     options = [
-        click.option("--uem", type=LABELS, metavar="FILE", help="Score only the regions in this UEM file."),
+        click.option("--uem", type=FILE_OR_FOLDER, metavar="FILE", help="Score only the regions in this UEM file."),
         click.option(
             "--collar", default=0.0, metavar="SECONDS", help="Leave this out of DER on each side of a boundary."
         ),

@@ -11,9 +11,9 @@ from typing import Any
 import click
 
 from clustering.cli.batches import for_each, recordings_in, say
-from clustering.cli.files import encoding_option, output_names
+from clustering.cli.files import FILE_OR_FOLDER, encoding_option, output_names
 from clustering.cli.method_options import given_options, method_options, run_options
-from clustering.cli.score_options import LABELS, Report, score_options
+from clustering.cli.score_options import Report, score_options
 from clustering.errors import LabelError
 from clustering.evaluation import Evaluation, regions_in
 from clustering.formats import find_file_id, write_labels
@@ -35,7 +35,7 @@ def _varied(context: click.Context, parameter: click.Parameter, texts: tuple[str
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
-@click.option("--reference", required=True, type=LABELS, metavar="DIR", help="Label files, matched by name.")
+@click.option("--reference", required=True, type=FILE_OR_FOLDER, metavar="DIR", help="Label files, matched by name.")
 @click.option(
     "--vary", multiple=True, callback=_varied, metavar="OPTION=V1,V2", help="Try each value. May be repeated."
 )
@@ -114,7 +114,7 @@ def _title(options: dict[str, Any], names: list[str]) -> str:
 
 
 def _scores(evaluation: Evaluation, report: Report) -> dict[str, float | None]:
-    values = evaluation.mean if report.as_mean else evaluation.total.as_dict()
+    values = evaluation.overall(report.as_mean)
     return {name: values[name] for name in MEASURES}
 
 

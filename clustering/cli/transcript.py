@@ -10,7 +10,7 @@ import click
 
 import clustering
 from clustering.cli.batches import progress_bars, say
-from clustering.cli.files import encoding_option, refuse_to_replace
+from clustering.cli.files import FILE, encoding_option, refuse_to_replace
 from clustering.cli.method_options import channels_option
 from clustering.cli.models import fetch_speech_model, model_option
 from clustering.formats import read_labels, shape, stem_of
@@ -23,7 +23,6 @@ from clustering.transcription.reading import LOOKS_LIKE_JSON, read_transcript
 from clustering.transcription.words import Transcript
 from clustering.transcription.writing import TRANSCRIPT_FORMATS, transcript_format, write_transcript
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 CAPTION_TIMES = re.compile(rb"\d[ \x00]*-\x00?-\x00?>[ \x00]*\d")
 UNNAMED_SHARE = 0.1  # of the words, in a file that names its speakers: WhisperX leaves a few without
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from clustering.scoring import MEASURES, Scores, intervals, mean, total
+from clustering.scoring import MEASURES, Scores, intervals, total
 
 if TYPE_CHECKING:
     from clustering.evaluation import Evaluation
@@ -30,8 +30,7 @@ def by_system(
     rows = [[title, *_titles(measures), "right count"]]
     for name, one in systems.items():
         right = sum(one.found[file] == scores.speakers for file, scores in one.files.items())
-        values = one.mean if as_mean else one.total.as_dict()
-        rows.append([name, *_cells(values, measures), f"{right} of {len(one.files)}"])
+        rows.append([name, *_cells(one.overall(as_mean), measures), f"{right} of {len(one.files)}"])
     return rows
 
 
@@ -51,7 +50,7 @@ def as_in_the_papers(systems: Mapping[str, Evaluation], measures: Sequence[str])
     for one in systems.values():
         for row in rows:
             row += [str(one.found[row[0]]), *_cells(one.files[row[0]].as_dict(), measures)]
-        means += ["", *_cells(mean(one.files.values()), measures)]
+        means += ["", *_cells(one.mean, measures)]
         totals += ["", *_cells(one.total.as_dict(), measures)]
     return [header, *rows, means, totals]
 
