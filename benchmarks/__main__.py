@@ -16,6 +16,7 @@ SECTIONS = {
     "transcription_speed": lambda: [],
     "published": lambda: [],
     "speed": lambda: [],
+    "batches": lambda: [],
     "scoring": lambda: [meetings.SHARED / "meetings" / "timing"],
     "people": lambda: [],
     "jobs": lambda: [meetings.family("table")[0]],

@@ -1,10 +1,13 @@
 """How many cores a run may use, and the one way to spread work over them."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from clustering.errors import OptionError
 
@@ -18,7 +21,7 @@ _this_thread = threading.local()
 
 def thread_count(jobs: int = 1) -> int:
     """For each of so many jobs side by side: `DIARIZE_THREADS`, or else its share of the cores, within bounds."""
-    if getattr(_this_thread, "has_one_core", False):
+    if _has_one_core():
         return 1
     setting = os.environ.get("DIARIZE_THREADS", "").strip()
     if not setting:
@@ -29,8 +32,28 @@ def thread_count(jobs: int = 1) -> int:
     return int(setting)
 
 
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """For work that is spread over the cores here, which BLAS would fight. It reaches only loaded libraries."""
+    return _libraries(len(sys.modules)).limit(limits=1)
+
+
+@lru_cache(maxsize=1)
+def _libraries(modules: int) -> Any:
+    """Finding them takes milliseconds, and only an import brings a new one."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def _has_one_core() -> bool:
+    return getattr(_this_thread, "has_one_core", False)
+
+
 def parallel_map(work: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
     """`map` on `thread_count()` threads, in order. It pays for work that releases the GIL."""
+    if _has_one_core():
+        yield from map(work, tasks)
+        return
     with ThreadPoolExecutor(thread_count()) as pool:
         yield from pool.map(work, tasks)
 
@@ -40,12 +63,11 @@ def side_by_side(work: Callable[[Task], Outcome], jobs: Sequence[Task]) -> Itera
 
     The first runs alone, and loads the libraries and networks that all of them need.
     """
-    from threadpoolctl import threadpool_limits
 
     def on_one_core(job: Task) -> Outcome:
         _this_thread.has_one_core = True
         return work(job)
 
     yield work(jobs[0])
-    with threadpool_limits(1):  # it holds for the process, so one job's end must not lift it for the others
+    with one_blas_thread():  # it holds for the process, so one job's end must not lift it for the others
         yield from parallel_map(on_one_core, jobs[1:])

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from clustering.audio.sound import Audio
 from clustering.errors import LabelError
 from clustering.methods.registry import Progress, method_named
+from clustering.threads import one_blas_thread
 from clustering.timeline import Diarization
 
 SILENCE_NOTE = "No speech was found: the recording is silence or steady noise."
@@ -31,7 +30,7 @@ def run_method(
         _check_segments(segments, audio)
     progress = progress or (lambda fraction: None)
     function = method.function  # imported first: the limit reaches only libraries that are already loaded
-    with threadpool_limits(1):  # methods spread their own work over the cores, and BLAS would fight them
+    with one_blas_thread():
         found = function(audio, options, segments, progress)
     progress(1.0)
     notes = [*audio.notes, *(segments.notes if segments else ()), *found.notes]
