@@ -47,10 +47,10 @@ def retry(request: PageRequest, recording_id: UUID) -> HttpResponse:
 def add_file(request: PageRequest, recording_id: UUID) -> HttpResponse:
     recording = get_recording(request.user, recording_id)
     require_reviewer(request.user, recording)
-    if (file := request.FILES.get("file")) is None:
+    if not (chosen := request.FILES.getlist("file")):
         raise Invalid("Choose a file.")
     encoding, anyway = request.POST.get("encoding") or None, "replace_corrections" in request.POST
-    files.set_transcript(request.user, recording, file, encoding, anyway)
+    files.set_transcript(request.user, recording, chosen, encoding, anyway)
     return back(request, "The transcript is added.")
 
 

@@ -55,3 +55,9 @@ def test_the_captions_of_tracks_stay_apart(ann, parts):
 
 def test_two_files_for_a_recording_of_one_are_refused(ann):
     assert "takes only one of" in add(ann, one=captions("First."), two=captions("Later.")).json()["message"]
+
+
+def test_the_recordings_page_takes_a_file_for_each_part(site, ann, parts):
+    assert "Transcript file, or one for each part" in site.open("recording", parts.id).text
+    site.send("transcript-add", parts.id, file=[ContentFile(captions(name), f"{name}.srt") for name in ("one", "two")])
+    assert [line["start"] for line in ann.get("{}/transcript")["lines"]] == [1, 31]
