@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -14,6 +14,7 @@ from typing import IO, TYPE_CHECKING, Any
 from clustering.errors import DiarizeError
 from clustering.evaluation import evaluate, score
 from clustering.formats import read_labels, write_labels
+from clustering.progress import Progress
 from clustering.timeline import Diarization, Turn
 from clustering.transcription.checkpoints import DEFAULT_MODEL
 from clustering.version import __version__
@@ -49,7 +50,7 @@ def diarize(
     source: str | os.PathLike[str] | IO[bytes] | ArrayLike | Audio,
     method: str = "fused",
     segments: Labels | None = None,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
     *,
     rate: int | None = None,
     channels: Sequence[int] = (),
@@ -64,10 +65,8 @@ def diarize(
     from clustering.audio.decode import load_any
     from clustering.methods.running import run_method
 
-    if isinstance(segments, str | os.PathLike):
-        recording = Path(source).name if isinstance(source, str | os.PathLike) else None
-        segments = read_labels(Path(segments), file_id=recording, need_speakers=False)
-    return run_method(lambda: load_any(source, rate, channels), method, segments, progress, options)
+    given = None if segments is None else _labels_of(source, segments, need_speakers=False)
+    return run_method(lambda: load_any(source, rate, channels), method, given, progress, options)
 
 
 def transcribe(
@@ -76,7 +75,7 @@ def transcribe(
     model: str | os.PathLike[str] = DEFAULT_MODEL,
     language: str | None = None,
     terms: Sequence[str] = (),
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
     *,
     rate: int | None = None,
     channels: Sequence[int] = (),
@@ -89,11 +88,10 @@ def transcribe(
     from clustering.audio.decode import load_any
     from clustering.transcription.pipeline import transcribe_recording
 
-    if isinstance(labels, str | os.PathLike):
-        labels = read_labels(Path(labels), file_id=Path(source).name if isinstance(source, str | os.PathLike) else None)
+    given = None if labels is None else _labels_of(source, labels)
     audio = load_any(source, rate, channels, fold=False)
     terms = [terms] if isinstance(terms, str) else terms
-    labels = diarize(audio) if labels is None else labels
+    labels = diarize(audio) if given is None else given
     return transcribe_recording(audio, labels, os.fspath(model), language, terms, progress)
 
 
@@ -114,10 +112,18 @@ def write_clips(
     """
     from clustering.clips import folder
 
-    if isinstance(labels, str | os.PathLike):
-        labels = read_labels(Path(labels), file_id=Path(recording).name)
     choices = {"min_duration": min_duration, "keep_overlap": keep_overlap, "separate": separate}
-    return folder.write_clips(Path(recording), labels, Path(out), transcript, channels, **choices)
+    return folder.write_clips(
+        Path(recording), _labels_of(recording, labels), Path(out), transcript, channels, **choices
+    )
+
+
+def _labels_of(source: object, labels: Labels, need_speakers: bool = True) -> Diarization:
+    """From a file of several recordings, those of the one that `source` names."""
+    if not isinstance(labels, str | os.PathLike):
+        return labels
+    recording = Path(source).name if isinstance(source, str | os.PathLike) else None
+    return read_labels(Path(labels), file_id=recording, need_speakers=need_speakers)
 
 
 def __getattr__(name: str) -> Any:
