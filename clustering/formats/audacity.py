@@ -8,7 +8,8 @@ from clustering.errors import LabelError
 from clustering.formats.captions import labels_of
 from clustering.formats.cues import Cue
 from clustering.formats.label_file import UNNAMED, Entry, LabelFile, gather, named_turn, parse_each, within_count
-from clustering.formats.source import RawFile, Target
+from clustering.formats.source import RawFile
+from clustering.formats.target import Target
 from clustering.formats.times import parse_seconds, span_ms
 from clustering.timeline import Diarization, Span
 

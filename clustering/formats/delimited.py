@@ -9,9 +9,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from clustering.errors import LabelError
 from clustering.formats.label_file import LabelFile, NotLabels
-from clustering.formats.source import LINE, RawFile, Target
+from clustering.formats.source import LINE, RawFile
 from clustering.formats.tables.dialects import read_rows
 from clustering.formats.tables.rows import NO_HEADER, Row
+from clustering.formats.target import Target
 from clustering.formats.times import as_seconds
 from clustering.timeline import Diarization
 

@@ -13,7 +13,8 @@ from clustering.formats.coverage import check_length
 from clustering.formats.cues import read_raw_cues
 from clustering.formats.label_file import LabelFile, NoSpeakers, clean_name
 from clustering.formats.registry import FORMATS, LABEL_SUFFIXES, WRITABLE, read_any
-from clustering.formats.source import RawFile, Readable, Target, load, naming
+from clustering.formats.source import RawFile, Readable, load, naming
+from clustering.formats.target import Target
 from clustering.timeline import Diarization, Span
 
 

@@ -13,7 +13,8 @@ from praatio.utilities.textgrid_io import getTextgridAsStr
 
 from clustering.errors import LabelError
 from clustering.formats.label_file import LabelFile, check_count, clean_name
-from clustering.formats.source import RawFile, Target
+from clustering.formats.source import RawFile
+from clustering.formats.target import Target
 from clustering.formats.tiers import Intervals, RawTier, check_tier_count, read_tiers, speaker_tiers
 from clustering.formats.times import parse_seconds, quoted, span_ms
 from clustering.timeline import Diarization

@@ -9,7 +9,8 @@ from pathlib import PurePath
 
 from clustering.errors import LabelError
 from clustering.formats.label_file import LabelFile, NotLabels
-from clustering.formats.source import RawFile, Target
+from clustering.formats.source import RawFile
+from clustering.formats.target import Target
 from clustering.timeline import Diarization
 
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

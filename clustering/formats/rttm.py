@@ -6,7 +6,8 @@ import re
 
 from clustering.errors import LabelError
 from clustering.formats.label_file import UNSCORED, Entry, LabelFile, gather, named_turn, parse_each
-from clustering.formats.source import RawFile, Target
+from clustering.formats.source import RawFile
+from clustering.formats.target import Target
 from clustering.formats.times import as_seconds, parse_seconds, quoted, span_ms
 from clustering.timeline import Diarization, Turn
 

@@ -1,15 +1,14 @@
-"""What a reader is given, and what a writer is told."""
+"""What a reader is given."""
 
 from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from clustering.errors import LabelError, OptionError
 
@@ -106,17 +105,6 @@ def _codec(encoding: str) -> str:
         return codecs.lookup(encoding).name
     except (LookupError, ValueError):
         raise OptionError(f"There is no encoding {encoding!r:.40}. Some are {', '.join(ENCODINGS)}.") from None
-
-
-@dataclass(frozen=True)
-class Target:
-    """The file to write, and the recording that it describes."""
-
-    extension: str
-    file_id: str
-    audio_name: str
-    duration_ms: int
-    about: Mapping[str, Any]
 
 
 def load(file: Readable, name: str = "") -> tuple[bytes, str]:

@@ -16,7 +16,7 @@ from clustering.errors import OptionError
 from clustering.formats import read_labels
 from clustering.formats.cues import Cue, write_cues
 from clustering.formats.delimited import write_rows
-from clustering.formats.source import Target
+from clustering.formats.target import Target
 from clustering.formats.times import as_clock, as_length, as_seconds
 from clustering.timeline import Diarization, Turn, speaker_name
 from clustering.transcription.lines import Line, captions_of, lines_of

@@ -11,7 +11,8 @@ from clustering.formats.captions.marks import NUMBERED, Marked, is_sound
 from clustering.formats.captions.prefixes import name_prefixes
 from clustering.formats.cues import Cue, read_raw_cues, write_cues
 from clustering.formats.label_file import UNNAMED, LabelFile, check_count, clean_name, gather
-from clustering.formats.source import RawFile, Target
+from clustering.formats.source import RawFile
+from clustering.formats.target import Target
 from clustering.timeline import Diarization, Turn
 
 NO_SPEAKERS = "these captions don't say who speaks: their lines have neither <v Name> nor 'Name:' before them."

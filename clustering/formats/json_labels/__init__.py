@@ -22,9 +22,10 @@ from clustering.formats.label_file import (
     parse_each,
     within_count,
 )
-from clustering.formats.source import RawFile, Target
+from clustering.formats.source import RawFile
 from clustering.formats.tables.columns import MAX_COLUMNS, from_header
 from clustering.formats.tables.rows import read_table
+from clustering.formats.target import Target
 from clustering.formats.times import parse_seconds, quoted, span_ms
 from clustering.timeline import Diarization, Span, Turn
 
