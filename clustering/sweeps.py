@@ -14,6 +14,7 @@ from clustering.errors import OptionError
 from clustering.evaluation import Evaluation
 from clustering.methods.registry import Method
 from clustering.methods.running import run_method
+from clustering.progress import Progress, part_of
 from clustering.scoring import Scores, compare
 from clustering.timeline import Diarization, Span
 
@@ -67,20 +68,21 @@ class Sweep:
             evaluation.files[name], evaluation.found[name] = scores, len(found.speakers)
 
     def run(
-        self, file: Path, reference: LabelsOf, segments: LabelsOf | None = None, uem: Sequence[Span] | None = None
+        self, file: Path, reference: LabelsOf, segments: LabelsOf | None, uem: Sequence[Span] | None, progress: Progress
     ) -> list[tuple[Diarization, Scores]]:
         """One recording's labels and scores in each configuration. It is decoded and measured once."""
         audio = load_audio(file, channels=self.channels)
         expected = reference(file, audio.duration_ms)
         given = segments(file, audio.duration_ms) if segments else None
-        outcomes = []
+        outcomes, count = [], len(self.configurations)
         with audio.remembering():
-            for options in self.configurations:
+            for done, options in enumerate(self.configurations):
+                share = part_of(progress, done / count, (done + 1) / count)
                 values = {
                     name: len(expected.speakers) if value == FROM_REFERENCE else value
                     for name, value in options.items()
                 }
-                found = run_method(lambda: audio, self.method.name, given, None, values)
+                found = run_method(lambda: audio, self.method.name, given, share, values)
                 scores = compare(expected, found, uem=uem, collar=self.collar, skip_overlap=self.skip_overlap).scores
                 outcomes.append((replace(found, notes=(*expected.notes, *found.notes), details={}), scores))
         return outcomes

@@ -19,8 +19,10 @@ from clustering.evaluation import Evaluation, regions_in
 from clustering.formats import find_file_id, write_labels
 from clustering.formats.folders import LabelFolder
 from clustering.methods.registry import METHODS
+from clustering.progress import Progress
 from clustering.reports.figures import lines_svg
-from clustering.scoring import MEASURES
+from clustering.scoring import MEASURES, Scores
+from clustering.timeline import Diarization
 
 
 def _varied(context: click.Context, parameter: click.Parameter, texts: tuple[str, ...]) -> dict[str, list[str]]:
@@ -79,13 +81,13 @@ def sweep(
     for note in references.notes:
         click.echo(f"Warning: {note}", err=True)
 
-    def run(file: Path, progress: Any) -> Any:
-        listed = find_file_id(regions, file.name) if regions else None
-        if regions is not None and listed is None:
-            raise LabelError(f"it is not in {report.uem}.")
-        return work.run(
-            file, references.of, given.of if given else None, regions[listed] if regions and listed else None
-        )
+    def run(file: Path, progress: Progress) -> list[tuple[Diarization, Scores]]:
+        uem = None
+        if regions is not None:
+            if (listed := find_file_id(regions, file.name)) is None:
+                raise LabelError(f"it is not in {report.uem}.")
+            uem = regions[listed]
+        return work.run(file, references.of, given.of if given else None, uem, progress)
 
     for file, outcomes in for_each(list(names), run):
         work.add(names[file], outcomes)
