@@ -1,26 +1,24 @@
 """The correction editor. Its script loads and saves the labels through the API."""
 
-from functools import cache
-from pathlib import Path
 from uuid import UUID
 
-from django.contrib.staticfiles import finders
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from diarize_web.jobs.models import UNFINISHED, State
+from diarize_web.jobs.models import UNFINISHED
 from diarize_web.pages.lanes import speaker_slots
 from diarize_web.pages.request import PageRequest
 from diarize_web.recordings.access import get_audible_recording
 from diarize_web.recordings.models import Recording
+from diarize_web.review.blind import compared_passes
 from diarize_web.review.labels import Labels, find_labels, open_pass, revision_lanes
-from diarize_web.review.models import PassState, Review
+from diarize_web.review.models import Review
 from diarize_web.runs.models import Run
-from diarize_web.runs.ranking import rank
+from diarize_web.runs.ranking import finished_runs
 from diarize_web.teams.access import require_role
-from diarize_web.teams.models import Role
+from diarize_web.teams.models import Role, User
 from diarize_web.transcripts.models import Transcription
 from diarize_web.transcripts.reading import has_transcript
 
@@ -48,24 +46,16 @@ def correct(request: PageRequest, recording_id: UUID) -> HttpResponse:
         "words": False,
     }
     context = {"recording": recording, "labels": labels, "blind": bool(blind_pass), "setup": setup}
-    context["modules"] = _modules()
     if not blind_pass:
         review = Review.of(recording)
-        runs = sorted(Run.objects.filter(recording=recording, state=State.FINISHED).brief(), key=rank)
+        runs = finished_runs(recording)
         setup["otherRuns"] = _second_opinions(runs, labels)
         context["transcribing"] = Transcription.objects.filter(recording=recording, state__in=UNFINISHED).exists()
         setup["words"] = context["transcribing"] or has_transcript(recording)
         context["review"] = review
         context["replaces"] = review.head if review.head != labels.source else None
-        context["guides"] = _guides(recording, runs)
+        context["guides"] = _guides(user, recording, runs)
     return render(request, "diarize_web/editor/page.html", context)
-
-
-@cache
-def _modules() -> list[str]:
-    """The editor's scripts, for the browser to fetch together and not one import after another."""
-    folder = Path(str(finders.find("diarize_web/editor")))
-    return sorted(path.relative_to(folder.parents[1]).as_posix() for path in folder.rglob("*.js"))
 
 
 def _second_opinions(runs: list[Run], labels: Labels) -> list[UUID]:
@@ -75,8 +65,8 @@ def _second_opinions(runs: list[Run], labels: Labels) -> list[UUID]:
     return [run for method, run in newest.items() if not origin or method != (origin.method, origin.name)]
 
 
-def _guides(recording: Recording, runs: list[Run]) -> list[Labels]:
+def _guides(user: User, recording: Recording, runs: list[Run]) -> list[Labels]:
     revisions = revision_lanes(recording)
-    passes = recording.blind_passes.filter(state=PassState.FINISHED, sealed=False)
+    passes = compared_passes(user, recording)
     offered = [Labels(recording.reference), *(Labels(blind_pass.head) for blind_pass in passes), *map(Labels, runs)]
     return [labels for labels in offered if labels.source] + revisions

@@ -71,10 +71,6 @@ export class Timeline extends EventTarget {
     this.#redraw();
   }
 
-  setLane(id, changes) {
-    this.setLanes(this.#lanes.map((lane) => (lane.id === id ? { ...lane, ...changes } : lane)));
-  }
-
   setPeaks(levels, perSecond) {
     this.#peaks = { levels, perSecond };
     this.#redraw();

@@ -4,7 +4,7 @@ import { clock } from "./clock.js";
 import { plainLayout, slotClass, token } from "./theme.js";
 
 export const AXIS_HEIGHT = 22;
-export const WAVE_HEIGHT = 52;
+const WAVE_HEIGHT = 52;
 const TITLE_HEIGHT = 26;
 const LANE_GAP = 6;
 const COLUMN_WIDTH = 5;
