@@ -137,7 +137,7 @@ def _name_of(stream: av.AudioStream) -> str:
     return stream.metadata.get("title", "").encode(errors="replace").decode()
 
 
-def arrange(files: Sequence[IO[bytes]], simultaneous: bool) -> list[list[Track]]:
+def tracks_by_part(files: Sequence[IO[bytes]], simultaneous: bool) -> list[list[Track]]:
     """For each consecutive part, the tracks that sound together."""
     parts = [list_tracks(file) for file in files]
     if simultaneous:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from clustering.audio.container import Media, Track, arrange, check_choice, opened
+from clustering.audio.container import Media, Track, check_choice, opened, tracks_by_part
 from clustering.audio.fold import distinct_channels, panning
 from clustering.audio.samples import BLOCK_SECONDS, read_blocks
 from clustering.audio.sound import Audio
@@ -35,7 +35,7 @@ def load_audio(
     """
     with ExitStack() as stack:
         files = [stack.enter_context(opened(source)) for source in sources]
-        parts = [_Part(tracks, channels, max_hours) for tracks in arrange(files, simultaneous)]
+        parts = [_Part(tracks, channels, max_hours) for tracks in tracks_by_part(files, simultaneous)]
         counts = {len(part.used) for part in parts}
         fold = fold or len(counts) > 1
         width = min(2, max(counts)) if fold else max(counts)

@@ -5,7 +5,7 @@ from typing import IO
 
 import numpy as np
 
-from clustering.audio.container import MediaFile, Track, arrange, check_choice, open_container
+from clustering.audio.container import MediaFile, Track, check_choice, open_container, tracks_by_part
 from clustering.audio.decode import read_together
 from clustering.audio.track import MAX_HOURS, TrackReader
 
@@ -15,7 +15,7 @@ class OriginalSound:
 
     def __init__(self, files: Sequence[IO[bytes]], simultaneous: bool = False, channels: Sequence[int] = ()) -> None:
         self.files, self.simultaneous, self.chosen = files, simultaneous, sorted(set(channels))
-        self._parts = arrange(files, simultaneous)
+        self._parts = tracks_by_part(files, simultaneous)
         counts = [sum(track.channels for track in tracks) for tracks in self._parts]
         check_choice(channels, min(counts))
         self.channels = len(self.chosen) or max(counts)

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from clustering.audio.container import Media, Track, arrange, opened, title_of
+from clustering.audio.container import Media, Track, opened, title_of, tracks_by_part
 from clustering.audio.track import MAX_HOURS, TrackReader, check_hours
 from clustering.errors import AudioError
 
@@ -33,7 +33,7 @@ class Probe:
 def probe(*sources: Media, simultaneous: bool = False, max_hours: float = MAX_HOURS) -> Probe:
     """Measure a recording without decoding it, and refuse what `load_audio` plainly would."""
     with ExitStack() as stack:
-        parts = arrange([stack.enter_context(opened(source)) for source in sources], simultaneous)
+        parts = tracks_by_part([stack.enter_context(opened(source)) for source in sources], simultaneous)
         seconds, ends_ms = 0.0, []
         for tracks in parts:
             seconds += max(TrackReader(track, max_hours).measure() for track in tracks)

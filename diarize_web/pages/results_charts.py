@@ -6,7 +6,7 @@ from typing import Any
 
 from diarize_web.pages.explanations import SYMBOLS
 from diarize_web.pages.templatetags.pages import slot_class
-from diarize_web.runs.experiments import Sweep
+from diarize_web.runs.experiments import SweepCurves
 from diarize_web.runs.results import Total
 from diarize_web.runs.tables import heading_of
 
@@ -52,7 +52,7 @@ def bars(totals: Sequence[Total], measure: str) -> Figure:
     }
 
 
-def lines(sweep: Sweep, measure: str) -> Figure:
+def lines(sweep: SweepCurves, measure: str) -> Figure:
     traces = [
         {
             "name": _plain(curve.title),

@@ -15,7 +15,7 @@ from diarize_web.refusals import Invalid
 Parsed = tuple[str, LabelFile]  # under its file's name
 
 
-class Piece(NamedTuple):
+class Placed(NamedTuple):
     """One file's labels for one part or, without a `part`, for the whole recording."""
 
     source: str
@@ -57,13 +57,13 @@ def join_regions(recording: Recording, files: Sequence[Parsed]) -> list[Span]:
     return sorted((start, end) for start, end in spans if start < end)
 
 
-def place_each(recording: Recording, files: Sequence[tuple[str, Diarization]]) -> list[tuple[Piece, int]]:
+def place_each(recording: Recording, files: Sequence[tuple[str, Diarization]]) -> list[tuple[Placed, int]]:
     """For files of one recording each, in their order: what each is for, and the moment from which its times count."""
     pieces = _placed(recording, [(name, LabelFile({"": labels})) for name, labels in files])
     return [(one, _start_of(recording, one)) for one in (_told_apart(pieces) if recording.simultaneous else pieces)]
 
 
-def _placed(recording: Recording, files: Sequence[Parsed]) -> list[Piece]:
+def _placed(recording: Recording, files: Sequence[Parsed]) -> list[Placed]:
     if len(files) > 1 and not recording.parts:
         names = ", ".join(name for name, _ in files)
         raise Invalid(f"{recording.name} is one file, so it takes only one of {names}. Choose one.")
@@ -86,7 +86,7 @@ def _placed(recording: Recording, files: Sequence[Parsed]) -> list[Piece]:
     return pieces
 
 
-def _pieces_in(recording: Recording, name: str, parsed: LabelFile) -> Iterator[Piece]:
+def _pieces_in(recording: Recording, name: str, parsed: LabelFile) -> Iterator[Placed]:
     parts, file = recording.parts, Described(name, parsed.recordings)
     matches = Names([part.name for part in parts]).labelled_by(file)
     ids = {match.file_id for match in matches}
@@ -95,13 +95,13 @@ def _pieces_in(recording: Recording, name: str, parsed: LabelFile) -> Iterator[P
     )
     if matches and len(ids) == len(matches) and not has_id_of_its_own:
         for match in sorted(matches):
-            yield Piece(name, parsed.recordings.get(match.file_id, Diarization()), parts[match.place])
+            yield Placed(name, parsed.recordings.get(match.file_id, Diarization()), parts[match.place])
     else:
         with naming(name):
-            yield Piece(name, parsed.pick(recording.stem))
+            yield Placed(name, parsed.pick(recording.stem))
 
 
-def _told_apart(tracks: list[Piece]) -> list[Piece]:
+def _told_apart(tracks: list[Placed]) -> list[Placed]:
     """Where each track has one speaker, a name that they share, such as "speech", is nobody's."""
     speakers = [track.labels.speakers for track in tracks if track.labels.turns]
     if any(len(names) > 1 for names in speakers) or len({names[0] for names in speakers}) == len(speakers):
@@ -114,7 +114,7 @@ def _told_apart(tracks: list[Piece]) -> list[Piece]:
     ]
 
 
-def _start_of(recording: Recording, piece: Piece) -> int:
+def _start_of(recording: Recording, piece: Placed) -> int:
     """The moment of the recording from which its times count."""
     start, end = _span_of(piece.part) if piece.part else (0, recording.duration_ms)
     labels = piece.labels

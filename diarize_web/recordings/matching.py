@@ -22,7 +22,7 @@ class Match(NamedTuple):
     by_name: bool
 
 
-class Pair(NamedTuple):
+class Partners(NamedTuple):
     """Places in a list of label files."""
 
     reference: int | None
@@ -56,7 +56,7 @@ class Names:
         ]
 
 
-def suggest(media: Sequence[str], files: Sequence[Described], joined: bool) -> list[Pair]:
+def suggest(media: Sequence[str], files: Sequence[Described], joined: bool) -> list[Partners]:
     """For each media file. A tie is left to the user, and a lone file needn't match a lone recording."""
     names = Names(media)
 
@@ -73,7 +73,7 @@ def suggest(media: Sequence[str], files: Sequence[Described], joined: bool) -> l
     uems = {place for place, file in enumerate(files) if file.name.lower().endswith(".uem")}
     transcripts = [place for place, file in enumerate(files) if file.is_transcript]
     references = [place for place, file in enumerate(files) if place not in uems and not file.is_transcript]
-    return list(map(Pair, among(references), among(sorted(uems)), among(transcripts)))
+    return list(map(Partners, among(references), among(sorted(uems)), among(transcripts)))
 
 
 def _beginning(name: str) -> str:

@@ -18,7 +18,7 @@ from diarize_web.refusals import Conflict, Invalid, NotFound
 from diarize_web.review.assignment import reviewers_of
 from diarize_web.review.comparison import Compared, compare_sources
 from diarize_web.review.labels import Labels, find_labels, open_pass
-from diarize_web.review.models import BlindPass, Kind, PassState, Review
+from diarize_web.review.models import BlindPass, PassState, Review, RevisionKind
 from diarize_web.teams.access import require_role, role_to_remove
 from diarize_web.teams.models import Project, Role, User
 from diarize_web.teams.projects import hold_members, reviewer_left
@@ -79,7 +79,7 @@ def compare_waiting_passes(review: Review) -> None:
     for blind_pass in recording.blind_passes.filter(state=PassState.FINISHED, sealed=True):
         if review.head:
             blind_pass.first = review.head
-            made_both = recording.revisions.filter(kind=Kind.EDIT, author=blind_pass.reviewer).exists()
+            made_both = recording.revisions.filter(kind=RevisionKind.EDIT, author=blind_pass.reviewer).exists()
         elif reference := recording.reference:
             blind_pass.first_reference = reference
             made_both = recording.references.filter(added_by=blind_pass.reviewer).exists()

@@ -52,7 +52,7 @@ class BlindPass(models.Model):
         return f"Blind pass by {self.reviewer}"
 
 
-class Kind(models.TextChoices):
+class RevisionKind(models.TextChoices):
     EDIT = "edit"
     KEPT = "kept"  # saved from a stale base
     BLIND = "blind"
@@ -76,7 +76,7 @@ class Revision(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="revisions")
-    kind = models.CharField(max_length=8, choices=Kind)
+    kind = models.CharField(max_length=8, choices=RevisionKind)
     blind_pass = models.ForeignKey(BlindPass, WITH_RECORDING, null=True, related_name="revisions")
     parent = models.ForeignKey("self", WITH_RECORDING, null=True, related_name="+")
     number = models.PositiveIntegerField(help_text="One more than its parent's.")

@@ -21,7 +21,7 @@ from diarize_web.review.changes import Change, difference
 from diarize_web.review.deltas import delta
 from diarize_web.review.labels import Labels, find_labels, open_pass
 from diarize_web.review.merge import merge
-from diarize_web.review.models import BlindPass, Kind, Review, ReviewState, Revision
+from diarize_web.review.models import BlindPass, Review, ReviewState, Revision, RevisionKind
 from diarize_web.review.signals import revision_saved
 from diarize_web.review.validation import checked_turns
 from diarize_web.teams.access import require_role
@@ -90,7 +90,13 @@ def save_revision(
         revision = next((tried for tried in earlier_tries if encode_turns(tried.diarization) == rows), None)
         if revision is None:
             is_outside = blind_pass and not parent and (base or _began_outside(blind_pass, started_from))
-            kind = Kind.KEPT if base != line.head_id or is_outside else Kind.BLIND if blind_pass else Kind.EDIT
+            kind = (
+                RevisionKind.KEPT
+                if base != line.head_id or is_outside
+                else RevisionKind.BLIND
+                if blind_pass
+                else RevisionKind.EDIT
+            )
             revision = Revision(recording=recording, author=user, kind=kind, blind_pass=blind_pass, parent=parent)
             revision.key, revision.note = key, note
             revision.position_ms = position_ms and min(position_ms, recording.duration_ms)
@@ -100,9 +106,9 @@ def save_revision(
                 _set_origin(revision, diarization, started_from)
             revision.sitting = _sitting_of(revision, earlier_tries)
             _store(revision, diarization)
-            if kind != Kind.KEPT:
+            if kind != RevisionKind.KEPT:
                 _advance(line, revision)
-    if revision.kind == Kind.KEPT:
+    if revision.kind == RevisionKind.KEPT:
         raise Collision(line.head, revision)
     return revision
 
@@ -116,7 +122,7 @@ def restore_revision(user: User, revision: Revision, base: UUID | None) -> Revis
 def combine_revision(user: User, kept: Revision, base: UUID | None) -> tuple[Revision, list[Change]]:
     """Make the changes of work kept from a collision to the latest revision. Also returns those that clashed."""
     require_role(user, kept.recording.project, Role.REVIEWER)
-    if kept.kind != Kind.KEPT:
+    if kept.kind != RevisionKind.KEPT:
         raise Invalid("Only work that was kept from a collision can be combined. Restore this revision instead.")
     if is_settled(kept):
         raise Conflict("This work has already been combined or restored.")
@@ -222,7 +228,7 @@ def _store(revision: Revision, diarization: Diarization) -> None:
 
 def _sitting_of(revision: Revision, earlier_tries: list[Revision]) -> UUID:
     """Editing goes on after a collision, and each piece of kept work takes the place of the one before."""
-    if earlier_tries and revision.kind == earlier_tries[0].kind == Kind.KEPT:
+    if earlier_tries and revision.kind == earlier_tries[0].kind == RevisionKind.KEPT:
         return earlier_tries[0].sitting
     return revision.parent.sitting if revision.parent and _continues(revision.parent, revision) else uuid.uuid4()
 
@@ -249,6 +255,6 @@ def _advance(line: Review | BlindPass, revision: Revision) -> None:
         line.approved = revision if is_as_approved else line.approved
     line.head = revision
     line.save()
-    if revision.kind == Kind.EDIT:
+    if revision.kind == RevisionKind.EDIT:
         voices.follow_revision(revision)
         revision_saved.send(Revision, recording=revision.recording)

@@ -30,7 +30,7 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Sweep:
+class SweepCurves:
     method: str
     option: Option
     curves: list[Curve]
@@ -56,7 +56,7 @@ def counted(recordings: int) -> str:
     return f"{recordings:,} recording{'' if recordings == 1 else 's'}"
 
 
-def sweeps_of(results: Results) -> list[Sweep]:
+def sweeps_of(results: Results) -> list[SweepCurves]:
     """Every option that has been run with several numbers, however those runs were started."""
     families: dict[tuple[Option, Configuration], dict[float, Configuration]] = defaultdict(dict)
     for configuration in (one.configuration for one in results.totals):
@@ -71,10 +71,10 @@ def sweeps_of(results: Results) -> list[Sweep]:
         if len(members) > 1 and (shared := _shared(results, members.values())):
             points = {value: total(_scores(results, member, shared)) for value, member in members.items()}
             curves[rest.method, option].append(Curve(rest, len(shared), points))
-    return [Sweep(method, option, found) for (method, option), found in curves.items()]
+    return [SweepCurves(method, option, found) for (method, option), found in curves.items()]
 
 
-def get_sweep(results: Results, key: str) -> Sweep:
+def get_sweep(results: Results, key: str) -> SweepCurves:
     sweeps = {sweep.key: sweep for sweep in sweeps_of(results)}
     if key not in sweeps:
         raise NotFound(f"There is no sweep {key[:80]!r}. These results have {', '.join(sweeps) or 'none'}.")

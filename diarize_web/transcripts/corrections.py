@@ -15,7 +15,7 @@ from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Conflict, Invalid, NotFound
 from diarize_web.review.models import Review
 from diarize_web.teams.models import User
-from diarize_web.transcripts.models import Correction, Kind, Transcript
+from diarize_web.transcripts.models import Correction, CorrectionKind, Transcript
 from diarize_web.transcripts.reading import get_transcript
 from diarize_web.transcripts.rows import Change, Row, decode_words, encode_words, identity
 from diarize_web.transcripts.storage import Clash, apply_changes
@@ -64,7 +64,7 @@ def save_correction(user: User, recording: Recording, changes: Iterable[Change],
     with transaction.atomic():
         review, transcript = Review.locked(recording), get_transcript(user, recording)
         own = transcript.corrections.filter(author=user, key=key)
-        made = own.filter(kind=Kind.EDIT)
+        made = own.filter(kind=CorrectionKind.EDIT)
         if repeated := next((one for one in (made if key else made[:1]) if one.changes == stored), None):
             return repeated
         correction = Correction(transcript=transcript, author=user, key=key, changes=stored, summary=_summary(needed))
@@ -72,9 +72,9 @@ def save_correction(user: User, recording: Recording, changes: Iterable[Change],
             return record(review, correction)
         except Clash as clash:
             clashes = clash.changes
-            kept = next((one for one in own.filter(kind=Kind.KEPT)[:20] if one.changes == stored), correction)
+            kept = next((one for one in own.filter(kind=CorrectionKind.KEPT)[:20] if one.changes == stored), correction)
             if kept is correction:
-                kept.kind, kept.version = Kind.KEPT, transcript.version
+                kept.kind, kept.version = CorrectionKind.KEPT, transcript.version
                 kept.save()
     raise WordsCollision(kept, clashes)
 
@@ -84,7 +84,7 @@ def undo_correction(user: User, correction: Correction) -> Correction:
     """Put back the words that it replaced, as a new correction."""
     recording = correction.transcript.recording
     require_reviewer(user, recording)
-    if correction.kind == Kind.KEPT:
+    if correction.kind == CorrectionKind.KEPT:
         raise Invalid("This change was never made, so there is nothing to undo.")
     review, transcript = Review.locked(recording), get_transcript(user, recording)
     key = f"undo {correction.id}"
@@ -102,7 +102,7 @@ def undo_correction(user: User, correction: Correction) -> Correction:
 
 
 def record(review: Review, correction: Correction) -> Correction:
-    apply_changes(review, correction.transcript, correction.changes, by_hand=correction.kind == Kind.EDIT)
+    apply_changes(review, correction.transcript, correction.changes, by_hand=correction.kind == CorrectionKind.EDIT)
     correction.version = correction.transcript.version
     correction.save()
     return correction
@@ -138,10 +138,10 @@ def passages_of(correction: Correction) -> list[tuple[int, str]]:
 def corrected_spans(transcript: Transcript) -> list[tuple[int, int]]:
     """The turns in which people have changed or confirmed words, since a file last took the place of them all."""
     corrections = transcript.corrections
-    since = corrections.filter(kind=Kind.FILE, key="").values_list("version", flat=True).first() or 0
-    if corrections.filter(kind=Kind.FILE, version__gt=since).exists():  # that file was undone
+    since = corrections.filter(kind=CorrectionKind.FILE, key="").values_list("version", flat=True).first() or 0
+    if corrections.filter(kind=CorrectionKind.FILE, version__gt=since).exists():  # that file was undone
         since = 0
-    edits = corrections.filter(kind=Kind.EDIT, version__gt=since).values_list("changes", flat=True)
+    edits = corrections.filter(kind=CorrectionKind.EDIT, version__gt=since).values_list("changes", flat=True)
     rows = (row for changes in edits.iterator() for change in changes for side in change for row in side)
     return sorted({(min(row[0], row[5][0]), max(row[1], row[5][1])) for row in rows})
 

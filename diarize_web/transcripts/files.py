@@ -23,7 +23,7 @@ from diarize_web.review.placeholders import is_placeholder
 from diarize_web.teams.models import User
 from diarize_web.transcripts.corrections import corrected_spans, record, set_about
 from diarize_web.transcripts.joining import join_transcripts
-from diarize_web.transcripts.models import Correction, Kind, Transcript, Transcription
+from diarize_web.transcripts.models import Correction, CorrectionKind, Transcript, Transcription
 from diarize_web.transcripts.reading import get_transcript
 from diarize_web.transcripts.rows import encode_words
 from diarize_web.transcripts.storage import apply_changes, rows_of, set_newer_words
@@ -71,7 +71,7 @@ def set_transcript(
             return
         if corrected_spans(transcript) and not replace_corrections:
             raise HasCorrections("People have corrected this transcript, and the file would replace their work.")
-        correction = Correction(transcript=transcript, kind=Kind.FILE, author=user)
+        correction = Correction(transcript=transcript, kind=CorrectionKind.FILE, author=user)
         correction.changes, correction.summary = [(rows_of(transcript), rows)], f"Replaced the words with {name}"
         correction.earlier = set_about(transcript, about)
         record(review, correction)

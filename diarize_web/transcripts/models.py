@@ -63,7 +63,7 @@ class SearchIndex(models.Model):
         return f"Search index of {self.pk}"
 
 
-class Kind(models.TextChoices):
+class CorrectionKind(models.TextChoices):
     EDIT = "edit"
     KEPT = "kept"  # it clashed with another change, and was not made
     FILE = "file"  # a file took the place of the words
@@ -75,7 +75,7 @@ class Correction(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     transcript = models.ForeignKey(Transcript, models.CASCADE, related_name="corrections")
-    kind = models.CharField(max_length=16, choices=Kind, default=Kind.EDIT)
+    kind = models.CharField(max_length=16, choices=CorrectionKind, default=CorrectionKind.EDIT)
     version = models.PositiveIntegerField(help_text="The transcript's, after it.")
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

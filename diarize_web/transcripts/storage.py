@@ -6,7 +6,7 @@ from operator import itemgetter
 from clustering.transcription.words import MAX_WORDS, Word
 from diarize_web.refusals import Invalid
 from diarize_web.review.models import Review, ReviewState
-from diarize_web.transcripts.models import MINUTE_MS, Kind, Minute, Transcript
+from diarize_web.transcripts.models import MINUTE_MS, CorrectionKind, Minute, Transcript
 from diarize_web.transcripts.rows import Change, Row, decode_words, identity
 from diarize_web.transcripts.signals import transcript_changed
 
@@ -66,7 +66,11 @@ def approve_version(transcript: Transcript, version: int | None) -> bool:
     transcript.minutes.filter(approved__isnull=False).update(approved=None)
     if version is None:
         return False
-    since = transcript.corrections.filter(version__gt=version).exclude(kind=Kind.KEPT).values_list("changes", flat=True)
+    since = (
+        transcript.corrections.filter(version__gt=version)
+        .exclude(kind=CorrectionKind.KEPT)
+        .values_list("changes", flat=True)
+    )
     undoing = [(after, before) for changes in since for before, after in reversed(changes)]
     words = _changed(rows_of(transcript), undoing)
     differing = [one for one in transcript.minutes.all() if not _say_the_same(words.get(one.number, []), one.words)]

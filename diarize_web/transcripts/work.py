@@ -20,7 +20,7 @@ from diarize_web.review.labels import latest_labels
 from diarize_web.review.models import Review
 from diarize_web.transcripts.corrections import corrected_spans, record, set_about
 from diarize_web.transcripts.model_download import wait_for_model
-from diarize_web.transcripts.models import Correction, Kind, Transcript, Transcription
+from diarize_web.transcripts.models import Correction, CorrectionKind, Transcript, Transcription
 from diarize_web.transcripts.rows import Row, encode_words
 from diarize_web.transcripts.storage import apply_changes, rows_of
 
@@ -101,7 +101,7 @@ def _replace(review: Review, job: Transcription, rows: list[Row], about: dict[st
         index = bisect_right(kept, middle, key=lambda turn: turn.start_ms) - 1
         return index < 0 or middle > kept[index].end_ms
 
-    correction = Correction(transcript=transcript, kind=Kind.TRANSCRIPTION, author=job.created_by)
+    correction = Correction(transcript=transcript, kind=CorrectionKind.TRANSCRIPTION, author=job.created_by)
     correction.changes = [(list(filter(is_outside, rows_of(transcript))), list(filter(is_outside, rows)))]
     correction.summary = "Transcribed again" + ", except where people had corrected the words" * bool(kept)
     correction.earlier = set_about(transcript, about)

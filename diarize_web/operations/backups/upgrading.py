@@ -16,7 +16,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from diarize_web.jobs.processes import start_command
 from diarize_web.operations.backups.layout import our_apps
-from diarize_web.operations.backups.writing import write_rows
+from diarize_web.operations.backups.writing import dump_rows
 from diarize_web.refusals import Invalid
 
 
@@ -49,4 +49,4 @@ def upgrade(rows: Path, migrations: Collection[str]) -> None:
             row.save()
     call_command("migrate", interactive=False, verbosity=0)
     with rows.open("w", encoding="utf-8") as text:
-        write_rows(text)
+        dump_rows(text)

@@ -47,13 +47,13 @@ def write_backup(path: Path) -> set[str]:
         with _one_moment():
             archive.writestr(MANIFEST, json.dumps({"version": __version__, "migrations": applied_migrations()}))
             with io.TextIOWrapper(archive.open(ROWS, "w", force_zip64=True), "utf-8") as text:
-                write_rows(text)
+                dump_rows(text)
             names = named_files()
         missing = {name for name in sorted(names) if not _add_file(archive, name)}
     return missing & named_files()  # the others were deleted by their owners meanwhile
 
 
-def write_rows(text: IO[str]) -> None:
+def dump_rows(text: IO[str]) -> None:
     rows = chain.from_iterable(model._base_manager.order_by("pk").iterator(ROWS_AT_ONCE) for model in kept_models())
     serializers.serialize("jsonl", rows, stream=text, cls=ExactTimes)
 

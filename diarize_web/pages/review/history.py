@@ -19,7 +19,7 @@ from diarize_web.review.changes import difference
 from diarize_web.review.comparison import make_reference
 from diarize_web.review.history import revisions_of, sitting_ids, sittings
 from diarize_web.review.labels import get_revision
-from diarize_web.review.models import Kind, Review, Revision
+from diarize_web.review.models import Review, Revision, RevisionKind
 from diarize_web.review.revisions import combine_revision, is_settled, previous_labels, restore_revision
 
 SITTINGS_A_PAGE = 20
@@ -70,7 +70,7 @@ def revision(request: PageRequest, revision_id: UUID) -> HttpResponse:
 
 
 def _combinable(revisions: Iterable[Revision]) -> list[Revision]:
-    return [one for one in revisions if one.kind == Kind.KEPT and not is_settled(one)]
+    return [one for one in revisions if one.kind == RevisionKind.KEPT and not is_settled(one)]
 
 
 @require_POST

@@ -8,7 +8,7 @@ from clustering.transcription.languages import LANGUAGES
 from diarize_web.jobs import speech_model
 from diarize_web.recordings.models import Recording
 from diarize_web.review.labels import latest_labels
-from diarize_web.transcripts.models import Kind, Transcript
+from diarize_web.transcripts.models import CorrectionKind, Transcript
 from diarize_web.transcripts.names import offered_names
 from diarize_web.transcripts.transcribing import transcription_of
 
@@ -32,6 +32,6 @@ def transcript_state(recording: Recording) -> dict[str, Any]:
     if transcript:
         labels = latest_labels(recording)
         state["language"] = LANGUAGES.get(transcript.language)
-        state["is_corrected"] = transcript.corrections.filter(kind=Kind.EDIT).exists()
+        state["is_corrected"] = transcript.corrections.filter(kind=CorrectionKind.EDIT).exists()
         state["names"], state["head"] = offered_names(transcript, labels), labels.revision
     return state
