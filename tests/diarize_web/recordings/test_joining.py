@@ -79,7 +79,7 @@ def test_what_cannot_be_placed_is_refused(parts, make):
 
     for recording, given, cause in [
         (make(), files("a.rttm", "b.rttm"), "takes only one of"),
-        (parts, files("one.rttm", "one.txt"), "Several of the label files are for one.wav"),
+        (parts, files("one.rttm", "one.txt"), "Several of the files are for one.wav"),
         (parts, files("one.rttm", "two.rttm", "three.rttm"), "three.rttm is named after none"),
         (parts, files("one.rttm", "two.rttm", end=150), "one.rttm: the labels run to"),
         (make(["one.wav", 0, None], ["two.wav", None, None]), files("one.rttm", "two.rttm"), "was not kept"),
