@@ -125,17 +125,17 @@ OVERLAPPED = [(1000, 9000, "S1"), (3000, 3600, "S2"), (10000, 12000, "S3")]
     ("keys", "turns"),
     [
         (
-            "ArrowDown Home ArrowRight m ArrowRight ArrowRight 1 3",
+            "m ArrowRight ArrowRight 1 3",
             [(1000, 2000, "S1"), (2000, 4000, "S3"), (3000, 3600, "S2"), (4000, 9000, "S1")],
         ),
-        ("ArrowDown ArrowDown 1 Control+s 3", [(1000, 9000, "S1"), (3000, 3600, "S3")]),
-        ("ArrowDown Home ArrowRight s q", [(1000, 1950, "S1"), (1950, 9000, "S1"), (3000, 3600, "S2")]),
+        ("ArrowDown 1 Control+s 3", [(1000, 9000, "S1"), (3000, 3600, "S3")]),
+        ("s q", [(1000, 1950, "S1"), (1950, 9000, "S1"), (3000, 3600, "S2")]),
     ],
     ids=["a part is given, and the overlap stays", "a wrong key, then the right one", "a split is nudged"],
 )
 def test_an_edit_does_what_was_asked_and_nothing_else(recording, add_run, open_editor, reviewer, keys, turns):
     add_run(recording, OVERLAPPED)
-    editor = open_editor(reviewer)
+    editor = open_editor(reviewer, "#t=2")
     editor.press(keys)
     assert editor.saved() == [*turns, OVERLAPPED[-1]]
 

@@ -155,7 +155,7 @@ def test_a_blind_pass_shows_no_words(recording, signed_in, owner, reviewer):
 
 RESPELL = """async (cases) => {
   const { respell } = await import("/static/diarize_web/editor/words/spelling.js");
-  const { textOf } = await import("/static/diarize_web/editor/words/script.js");
+  const { textOf } = await import("/static/diarize_web/words.js");
   return cases.map(([words, text]) => [respell(words, text), textOf(respell(words, text))]);
 }"""
 
