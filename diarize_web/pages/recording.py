@@ -21,7 +21,7 @@ from diarize_web.pages.forms import cleaned
 from diarize_web.pages.lanes import Lane, line_up
 from diarize_web.pages.method_choices import method_choices
 from diarize_web.pages.request import PageRequest
-from diarize_web.recordings.access import LabellingBlind, get_recording
+from diarize_web.recordings.access import LabellingBlind, get_recording, require_reviewer
 from diarize_web.recordings.intake import duplicate_of
 from diarize_web.recordings.models import Recording
 from diarize_web.refusals import Conflict, NotFound
@@ -104,7 +104,9 @@ def progress(request: PageRequest, recording_id: UUID) -> HttpResponse:
 
 @require_POST
 def name(request: PageRequest, recording_id: UUID) -> HttpResponse:
-    recording, form = get_recording(request.user, recording_id), cleaned(NameForm, request.POST)
+    recording = get_recording(request.user, recording_id)
+    require_reviewer(request.user, recording)
+    form = cleaned(NameForm, request.POST)
     name_speaker(request.user, recording, form["labels"], form["speaker"], form["name"])
     # The approved labels do not have the new name.
     query = "?of=head" if form["of"] == "head" or Review.of(recording).has_newer_edits else ""
