@@ -19,7 +19,6 @@ export class Timeline extends EventTarget {
   #parts;
   #view;
   #width;
-  #lanes = [];
   #arranged = arrange([]);
   #peaks;
   #pins = new Map();
@@ -63,7 +62,6 @@ export class Timeline extends EventTarget {
   }
 
   setLanes(lanes) {
-    this.#lanes = lanes;
     this.#arranged = arrange(lanes);
     this.area.style.height = `${this.#arranged.height}px`;
     this.#parts.key.hidden = !lanes.some((lane) => lane.errors);
