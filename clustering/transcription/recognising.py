@@ -42,20 +42,26 @@ class Recogniser:
         self._context = whisper.vocabulary.encode(f" {listed}.")[:MOST_TERM_TOKENS] if listed else []
 
     def recognise(self, utterances: Sequence[Utterance], progress: Callable[[float], None]) -> Heard:
-        heard = self._hear(utterances, LEAST_CONFIDENCE, progress)
-        skipped = [gap for utterance, words in heard for gap in _skipped(utterance, words)]
-        return heard + self._hear(skipped, LEAST_ON_SECOND_HEARING, lambda done: progress(1.0))
+        heard: Heard = []
+        windows, done = list(pack(utterances)), 0
 
-    def _hear(
-        self, utterances: Sequence[Utterance], least_confidence: float, progress: Callable[[float], None]
-    ) -> Heard:
-        if not (windows := list(pack(utterances))):
-            return []
+        def count_window() -> None:
+            nonlocal done
+            done += 1
+            progress(ENCODING_SHARE * min(done / len(windows), 1))
+
+        for group in _groups(windows):
+            heard += self._hear(group, LEAST_CONFIDENCE, count_window)
+        for group in _groups(list(pack(gap for utterance, words in heard for gap in _skipped(utterance, words)))):
+            heard += self._hear(group, LEAST_ON_SECOND_HEARING, count_window)
+        return heard
+
+    def _hear(self, windows: Sequence[Window], least_confidence: float, count_window: Callable[[], None]) -> Heard:
         whisper = self._whisper
         memories, started = [], time.perf_counter()
         for memory in parallel_map(lambda window: whisper.encode(window.sound()), windows):
             memories.append(memory)
-            progress(ENCODING_SHARE * len(memories) / len(windows))
+            count_window()
         self.encoder_seconds += time.perf_counter() - started
         impressions = first_impressions(whisper, memories)
         silences = impressions[:, whisper.vocabulary.no_speech]
@@ -71,8 +77,14 @@ class Recogniser:
                 heard += _by_utterance(windows[index], _believed(words, silences[index], least_confidence))
             return heard
 
-        count = min(len(windows), thread_count() * -(-len(windows) // (BATCH * thread_count())))
+        count = min(len(windows), thread_count())
         return list(chain.from_iterable(parallel_map(decode, np.array_split(range(len(windows)), count))))
+
+
+def _groups(windows: list[Window]) -> list[list[Window]]:
+    """Equal ones, each small enough to hold in memory once it is encoded."""
+    count = -(-len(windows) // (BATCH * thread_count()))
+    return [windows[index::count] for index in range(count)]
 
 
 def _believed(words: Sequence[HeardWord], silence: float, least_confidence: float) -> list[HeardWord]:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import mmap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -53,7 +54,10 @@ class Whisper:
 
     def encode(self, sound: np.ndarray) -> Memory:
         outputs = self._encoder.run(None, {"spectrogram": spectrogram(sound, self.bands)})
-        layers = [(outputs[at], outputs[at + 1].ravel(), outputs[at + 2].ravel()) for at in range(0, len(outputs), 3)]
+        # In a mapping of their own, which the system gets back. onnxruntime and malloc would both keep the room.
+        room = mmap.mmap(-1, sum(each.nbytes for each in outputs[::3]), access=mmap.ACCESS_COPY)
+        kept = np.stack(outputs[::3], out=np.ndarray((len(self.aligning), *outputs[0].shape), np.uint8, room))
+        layers = list(zip(kept, np.stack(outputs[1::3])[..., 0], np.stack(outputs[2::3])[..., 0], strict=True))
         power = (np.pad(sound, (0, -len(sound) % FRAME)).reshape(-1, FRAME) ** 2).mean(axis=1)
         return Memory(layers, power > QUIETEST * power.mean())
 
