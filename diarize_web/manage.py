@@ -11,13 +11,14 @@ from clustering import __version__
 USAGE = """\
 Usage: diarize-web COMMAND [OPTIONS]
 
-  serve    Run the web server and a worker.
-  web      Run only the web server.
-  worker   Run only a worker.
-  token    Print a new API token for an account.
-  import   Add a folder of recordings, with their labels, to a project.
-  backup   Save everything in one zip file.
-  restore  Fill a new installation from a backup.
+  serve           Run the web server and a worker.
+  web             Run only the web server.
+  worker          Run only a worker.
+  token           Print a new API token for an account.
+  changepassword  Reset an account's password.
+  import          Add a folder of recordings, with their labels, to a project.
+  backup          Save everything in one zip file.
+  restore         Fill a new installation from a backup.
 
 `diarize-web COMMAND --help` lists a command's options, and `diarize-web help` adds Django's own commands."""
 

@@ -10,7 +10,8 @@ def test_help_lists_the_commands_that_people_run(monkeypatch, capsys):
     monkeypatch.setattr("sys.argv", ["diarize-web", "--help"])
     main()
     ours = {name for name, app in get_commands().items() if app.startswith("diarize_web")}
-    assert set(re.findall(r"^  (\w+)", capsys.readouterr().out, re.MULTILINE)) == ours - {"compute"}
+    internal = {"compute", "upgrade_rows"}
+    assert set(re.findall(r"^  (\w+)", capsys.readouterr().out, re.MULTILINE)) == ours - internal
 
 
 def test_the_version_is_the_products(monkeypatch, capsys):
