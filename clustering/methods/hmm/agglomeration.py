@@ -1,8 +1,9 @@
 """The clustering of Ajmera, Bourlard, Lapidot and McCowan (2002), section 2.1."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,28 +35,47 @@ class Alignment:
         return sum(cluster.log_likelihood for cluster in self.clusters.values())
 
 
+class Step(NamedTuple):
+    """An alignment without its frames, which `mixtures` give again."""
+
+    mixtures: dict[int, Mixture]
+    clusters: int
+    log_likelihood: float
+    retrained_log_likelihood: float
+
+
+def merges(frames: np.ndarray, initial_clusters: int, gaussians: int, min_frames: int) -> Iterator[Step]:
+    """From too many clusters down to one, as far as is asked for. `frames` are statistics."""
+    mixtures = _over_clustered(frames, initial_clusters, gaussians, min_frames)
+    gains: dict[Pair, float] = {}
+    while True:
+        current = _aligned(frames, mixtures, min_frames)
+        yield Step(mixtures, len(current.clusters), current.log_likelihood, current.retrained_log_likelihood)
+        if len(current.clusters) == 1:
+            return
+        kept, gone, merged = _closest(current, gains)
+        mixtures = {name: one.mixture for name, one in current.clusters.items() if name != gone} | {kept: merged}
+        gains = {pair: gain for pair, gain in gains.items() if kept not in pair}
+
+
 def agglomerate(
-    frames: np.ndarray, initial_clusters: int, gaussians: int, min_frames: int, fewest: int = 1, most: int | None = None
+    frames: np.ndarray, merging: Iterator[Step], min_frames: int, fewest: int = 1, most: int | None = None
 ) -> tuple[Alignment, list[tuple[int, float]]]:
-    """Merge until the likelihood falls, but leave from `fewest` to `most` clusters. `frames` are statistics.
+    """Merge until the likelihood falls, but leave from `fewest` to `most` clusters.
 
     Also gives the number of clusters and the log likelihood after each step, the one that was undone included.
     """
-    current = _over_clustered(frames, initial_clusters, gaussians, min_frames)
-    steps = [(len(current.clusters), current.retrained_log_likelihood)]
-    gains: dict[Pair, float] = {}
-    while len(clusters := current.clusters) > fewest:
-        kept, gone, merged = _closest(current, gains)
-        mixtures = {name: cluster.mixture for name, cluster in clusters.items() if name != gone} | {kept: merged}
-        after = _aligned(frames, mixtures, min_frames)
+    current = next(merging)
+    steps = [(current.clusters, current.retrained_log_likelihood)]
+    while current.clusters > fewest:
+        after = next(merging)
         fell = after.log_likelihood < current.retrained_log_likelihood
-        if len(after.clusters) < fewest or (fell and (most is None or len(clusters) <= most)):
-            steps.append((len(after.clusters), after.log_likelihood))
+        if after.clusters < fewest or (fell and (most is None or current.clusters <= most)):
+            steps.append((after.clusters, after.log_likelihood))
             break
         current = after
-        steps.append((len(current.clusters), current.retrained_log_likelihood))
-        gains = {pair: gain for pair, gain in gains.items() if kept not in pair}
-    return current, steps
+        steps.append((current.clusters, current.retrained_log_likelihood))
+    return _aligned(frames, current.mixtures, min_frames), steps
 
 
 def frame_scores(frames: np.ndarray, mixtures: Iterable[Mixture]) -> np.ndarray:
@@ -63,17 +83,17 @@ def frame_scores(frames: np.ndarray, mixtures: Iterable[Mixture]) -> np.ndarray:
     return np.stack([mixture.log_likelihoods(frames) for mixture in mixtures])
 
 
-def _over_clustered(frames: np.ndarray, count: int, gaussians: int, min_frames: int) -> Alignment:
+def _over_clustered(frames: np.ndarray, count: int, gaussians: int, min_frames: int) -> dict[int, Mixture]:
     """k-means over blocks of the minimum duration, since single frames would group by sound, not by speaker."""
     blocks = max(1, len(frames) // min_frames)
     block_of = np.arange(len(frames)) * blocks // len(frames)
     sums = np.add.reduceat(frames, np.searchsorted(block_of, np.arange(blocks)))
     groups = k_means(sums[:, 1 : (frames.shape[1] + 1) // 2] / sums[:, :1], count)[block_of]
     mixtures = {group: Mixture.fit(frames[groups == group], gaussians) for group in np.unique(groups).tolist()}
-    for _ in range(INITIAL_ALIGNMENTS):
+    for _ in range(INITIAL_ALIGNMENTS - 1):  # the first step is the last of them
         alignment = _aligned(frames, mixtures, min_frames)
         mixtures = {name: cluster.mixture for name, cluster in alignment.clusters.items()}
-    return alignment
+    return mixtures
 
 
 def _aligned(frames: np.ndarray, mixtures: Mapping[int, Mixture], min_frames: int) -> Alignment:

@@ -1,6 +1,8 @@
 """Unknown-multiple speaker clustering with an HMM (Ajmera, Bourlard, Lapidot and McCowan, 2002)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
+from itertools import tee
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from clustering.audio.sound import Audio
 from clustering.features.frames import GRID
 from clustering.features.lpcc import measure_lpcc
 from clustering.features.spectra import measure_spectra
-from clustering.methods.hmm.agglomeration import Alignment, agglomerate, frame_scores
+from clustering.methods.hmm.agglomeration import Alignment, Step, agglomerate, frame_scores, merges
 from clustering.methods.hmm.linking import link, spread_sample
 from clustering.methods.hmm.mixture import Mixture, standardised, statistics
 from clustering.methods.hmm.viterbi import best_path
@@ -44,7 +46,7 @@ def diarize(audio: Audio, options: HmmOptions, given: None, progress: Progress) 
     if not len(numbers):
         return Diarization(notes=["No frame has a pitch. If people whisper, run the HMM on all frames."])
     parts = -(-int(speech.sum()) // GRID.frames_in(PART_SECONDS))
-    path, explanation = cluster_frames(features, min(parts, len(features)), options, progress)
+    path, explanation = cluster_frames(audio, features, min(parts, len(features)), options, progress)
     # Every frame of speech takes the label of the nearest frame that was clustered.
     labels = path[np.searchsorted((numbers[1:] + numbers[:-1]) / 2, np.arange(len(speech)))]
     move_changes_to_pauses(labels, speech, GRID.frames_in(options.min_duration / 4))
@@ -73,19 +75,25 @@ def move_changes_to_pauses(labels: np.ndarray, speech: np.ndarray, reach: int) -
 
 
 def cluster_frames(
-    features: np.ndarray, part_count: int, options: HmmOptions, progress: Progress
+    audio: Audio, features: np.ndarray, part_count: int, options: HmmOptions, progress: Progress
 ) -> tuple[np.ndarray, dict]:
     """Each frame's cluster, and how the likelihood went in the first part."""
     parts = np.array_split(statistics(standardised(features)), part_count)
     min_frames = GRID.frames_in(options.min_duration / (2 if options.voiced_only else 1))
 
-    def cluster_part(frames: np.ndarray) -> tuple[Alignment, list[tuple[int, float]]]:
+    def cluster_part(index: int) -> tuple[Alignment, list[tuple[int, float]]]:
+        frames = parts[index]
         initial = options.initial_clusters or _initial_clusters(len(frames), options.speakers)
+        # The count of speakers only says where to stop, so a sweep of it shares the merges. Only the latest are kept.
+        latest: dict[tuple, Iterator[Step]] = audio.once(("merges", index), dict)
+        if (key := (options.voiced_only, initial, options.gaussians, min_frames)) not in latest:
+            latest.clear()
+            (latest[key],) = tee(merges(frames, initial, options.gaussians, min_frames), 1)
         most = options.speakers if part_count == 1 else None
-        return agglomerate(frames, initial, options.gaussians, min_frames, options.speakers or 1, most)
+        return agglomerate(frames, copy(latest[key]), min_frames, options.speakers or 1, most)
 
     clustered = []
-    for outcome in parallel_map(cluster_part, parts):
+    for outcome in parallel_map(cluster_part, range(part_count)):
         clustered.append(outcome)
         progress(0.3 + 0.55 * len(clustered) / part_count)
     first, steps = clustered[0]

@@ -9,6 +9,7 @@ import clustering
 from clustering import Diarization, Turn, write_labels
 from clustering.cli import main
 from clustering.methods import segments
+from clustering.methods.hmm import pipeline
 from clustering.timeline import RATE
 from tests.fixtures.sample import SAMPLE_REFERENCE, sample_between
 
@@ -32,7 +33,8 @@ def sweep(options):
 
 
 @pytest.mark.parametrize(
-    ("method", "option", "values"), [("mgsc", "threshold", [0.3, 5.0]), ("hmm", "min_duration", [1.0, 3.0])]
+    ("method", "option", "values"),
+    [("mgsc", "threshold", [0.3, 5.0]), ("hmm", "min_duration", [1.0, 3.0]), ("hmm", "speakers", [1, 2])],
 )
 def test_each_row_is_what_a_separate_run_scores(method, option, values):
     flag = option.replace("_", "-")
@@ -50,6 +52,13 @@ def test_each_recording_is_measured_once(monkeypatch):
     result = sweep("--method mgsc --vary threshold=0.5,0.7 --vary shrinkage=0,20 --plot der.svg")
     assert (len(measured), result.stdout.count("threshold=")) == (2, 4)
     assert Path("der.svg").read_text().count("<polyline") == 2
+
+
+def test_counts_of_speakers_share_the_hmms_merges(monkeypatch):
+    begun, merges = [], pipeline.merges
+    monkeypatch.setattr(pipeline, "merges", lambda *arguments: begun.append(1) or merges(*arguments))
+    assert sweep("--method hmm --initial-clusters 6 --vary speakers=2,1,3").exit_code == 0
+    assert len(begun) == 2
 
 
 def test_counts_from_the_reference_and_systems_side_by_side():

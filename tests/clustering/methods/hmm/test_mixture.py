@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from clustering.methods.hmm.agglomeration import agglomerate
+from clustering.methods.hmm.agglomeration import agglomerate, merges
 from clustering.methods.hmm.linking import link
 from clustering.methods.hmm.mixture import Cluster, Mixture, merge_test, statistics
 
@@ -50,7 +50,7 @@ MEETING = [voice(who, 500, seed) for seed, who in enumerate(ORDER)]
 
 
 def test_merging_stops_at_the_peak_of_the_likelihood():
-    found, steps = agglomerate(np.vstack(MEETING), 9, 3, 100)
+    found, steps = agglomerate(np.vstack(MEETING), merges(np.vstack(MEETING), 9, 3, 100), 100)
     counts, likelihoods = zip(*steps, strict=True)
     assert counts[-2:] == (3, 2)
     assert list(likelihoods[:-1]) == sorted(likelihoods[:-1])
@@ -60,7 +60,8 @@ def test_merging_stops_at_the_peak_of_the_likelihood():
 
 @pytest.mark.parametrize("count", [1, 2, 5])
 def test_a_known_count_is_merged_down_to(count):
-    assert len(agglomerate(np.vstack(MEETING), 12, 3, 100, count, count)[0].clusters) == count
+    frames = np.vstack(MEETING)
+    assert len(agglomerate(frames, merges(frames, 12, 3, 100), 100, count, count)[0].clusters) == count
     assert len(link(MEETING, count, count)) == count
 
 
