@@ -10,7 +10,7 @@ run: .venv/.installed
 	exec $(BIN)/diarize-web serve --port $(PORT)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

@@ -26,6 +26,13 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """Processes that test side by side share a PostgreSQL server, but each has its own SQLite file already."""
+    if os.environ["DATABASE_URL"]:
+        request.getfixturevalue("django_db_modify_db_settings_xdist_suffix")
+
+
 def fail_if_skipped(report):
     if report.skipped and os.environ.get("NO_SKIPS") and not hasattr(report, "wasxfail"):
         report.outcome = "failed"

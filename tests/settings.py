@@ -12,6 +12,8 @@ os.environ["DIARIZE_DATA"] = tempfile.mkdtemp(prefix="diarize-test-")
 atexit.register(shutil.rmtree, os.environ["DIARIZE_DATA"], ignore_errors=True)
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["REDIS_URL"] = os.environ.get("TEST_REDIS_URL", "")
+if os.environ["REDIS_URL"] and (process := os.environ.get("PYTEST_XDIST_WORKER")):  # each has a queue of its own
+    os.environ["REDIS_URL"] = f"{os.environ['REDIS_URL'].rpartition('/')[0]}/{process.removeprefix('gw')}"
 os.environ.update(DIARIZE_URL="", DIARIZE_S3_BUCKET="", DIARIZE_OIDC_ISSUER="")
 os.environ["DIARIZE_SPEECH_MODEL"] = "openai/whisper-tiny"
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the tests' thread

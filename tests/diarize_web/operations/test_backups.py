@@ -24,6 +24,7 @@ from diarize_web.teams.invitations import invite
 from diarize_web.teams.models import User
 from diarize_web.teams.tokens import create_token
 from diarize_web.transcripts.files import set_transcript
+from diarize_web.transcripts.models import Transcription
 from tests.fixtures.jobs import DUET_RTTM
 from tests.harness.installation import Client, Installation
 
@@ -39,7 +40,10 @@ def recording(upload, run_jobs, owner, reviewer, project):
     revision = save_revision(owner, recording, recording.reference.diarization, None)
     Decision.objects.create(recording=recording, revision=revision, verdict="approved", author=owner)
     add_comment(owner, recording, "Two lines,\r\nand a \\u0000 spelt out", 0)
-    set_transcript(owner, recording, ContentFile(b"WEBVTT\n\n00:01.000 --> 00:03.000\nHello\n", "captions.vtt"))
+    for word in "Hullo", "Hello":  # the second is a correction
+        captions = ContentFile(f"WEBVTT\n\n00:01.000 --> 00:03.000\n{word}\n".encode(), "captions.vtt")
+        set_transcript(owner, recording, captions)
+    Transcription.objects.create(recording=recording, state="cancelled", terms=["Zoë"])
     ask_blind_pass(owner, recording, reviewer)
     voice = recording.voice_prints.create(speaker="Ann", turns=[], vector=bytes(range(256)))
     voice.declined.add(project.people.create(name="Bob"))

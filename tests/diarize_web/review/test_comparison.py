@@ -27,7 +27,9 @@ def test_a_revision_becomes_the_reference_and_the_scores_follow(ann, labelled):
 
 
 def test_a_reference_that_was_replaced_can_be_brought_back_with_its_regions(ann, labelled):
-    labelled.references.create(name="part", turns=[[1000, 3000, "Ann"]], region=[[0, 3500]])
+    labelled.references.create(
+        name="part", turns=[[1000, 3000, "Ann"]], scope="uem", uem=[[0, 3500]], region=[[0, 3500]]
+    )
     ann.post(f"/revisions/{ann.save('Bob 4 6')}/reference")
     [earlier] = ann.get("{}/earlier-references")
     restored = ann.post(f"{{}}/earlier-references/{earlier['id']}/restore").json()
