@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -22,6 +23,12 @@ MAX_AT_ONCE = 50
 MAX_NAME_LENGTH = 200
 UNNAMED = "speech"  # the one speaker of a file that names none
 UNSCORED = "\0"  # in place of a speaker: the span is not to be scored. No name can be this.
+# What is replaced in a name, in this order. The editor is sent these, so JavaScript must read them alike.
+NAME_CLEANING = (
+    (r"[\u200b\u2060\ufeff\ufffe\uffff]", ""),
+    (r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff]+", " "),
+    (r"^ | $", ""),
+)
 
 Entry = tuple[str, Turn]  # a file id, or "" where the file gives none, and a turn
 Item = TypeVar("Item")
@@ -82,12 +89,9 @@ def clean_name(name: str) -> str:
     """One spelling for names that look alike: no control characters, single spaces and composed accents."""
     if len(name) > MAX_NAME_LENGTH:
         raise LabelError(f"the name {quoted(name)} is longer than {MAX_NAME_LENGTH} characters.")
-    visible = "".join(
-        " " if unicodedata.category(letter) in ("Cc", "Cs") else letter
-        for letter in name
-        if letter not in "\u200b\u2060\ufeff\ufffe\uffff"
-    )
-    return " ".join(unicodedata.normalize("NFC", visible).split())
+    for pattern, replacement in NAME_CLEANING:
+        name = re.sub(pattern, replacement, name)
+    return unicodedata.normalize("NFC", name)
 
 
 def parse_each(

@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from clustering.formats.label_file import NAME_CLEANING
 from diarize_web.jobs.models import UNFINISHED
 from diarize_web.pages.lanes import speaker_slots
 from diarize_web.pages.request import PageRequest
@@ -44,6 +45,7 @@ def correct(request: PageRequest, recording_id: UUID) -> HttpResponse:
         "slots": list(colours.items()),
         "otherRuns": [],
         "words": False,
+        "nameCleaning": NAME_CLEANING,
     }
     context = {"recording": recording, "labels": labels, "blind": bool(blind_pass), "setup": setup}
     if not blind_pass:

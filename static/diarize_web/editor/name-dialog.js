@@ -1,14 +1,11 @@
 // The dialog that asks for a speaker's name.
 
 import { element } from "../element.js";
+import { setup } from "./opening.js";
 
 /** A name as the server will store it, so that two rows never turn out to be one speaker. */
 export const cleanName = (name) =>
-  name
-    .normalize()
-    .replaceAll("\u200b", "")
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim();
+  setup.nameCleaning.reduce((text, [pattern, put]) => text.replace(new RegExp(pattern, "gu"), put), name).normalize();
 
 /** `choicesFor(typed)` gives [name, label] pairs. Enter takes the first. */
 export function askForName(question, choicesFor, answer) {

@@ -8,6 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from clustering.formats.label_file import clean_name
 from clustering.scoring.matching import best_matching
 from clustering.timeline import Diarization, Turn
 from diarize_web.recordings.references import set_reference
@@ -183,6 +184,14 @@ def test_speakers_are_matched_as_the_server_matches_them(editor):
     for table, found in zip(tables, matchings, strict=True):
         ours, servers = (sum(table[a, b] for b, a in one.items()) for one in (found, best_matching(table)))
         assert (ours, len(set(found.values()))) == (servers, len(found))
+
+
+def test_names_are_cleaned_as_the_server_cleans_them(editor):
+    names = [" Zoe\u0308\t Li ", "A\u2060nn", "A\ufeffnn\u200b", "\x1cB\x85o\xa0\u3000b\uffff", "😀 \u200b 李"]
+    cleaned = editor.page.evaluate(
+        "async (names) => names.map((await import('/static/diarize_web/editor/name-dialog.js')).cleanName)", names
+    )
+    assert cleaned == list(map(clean_name, names)) == ["Zoë Li", "Ann", "Ann", "B o b", "😀 李"]
 
 
 def test_names_stay_text(recording, add_run, open_editor, reviewer):
