@@ -7,8 +7,10 @@ const spans = new WeakMap(); // by word
 const words = new WeakMap(); // by span
 
 export const wordFrom = ([start, end, text, confidence, attached, origin]) => ({ start, end, text, confidence, attached, origin });
+export const rowOf = ({ start, end, text, confidence, attached, origin }) => [start, end, text, confidence, attached, origin];
 export const isDoubtful = (word) => (word.confidence ?? 1) < UNSURE_BELOW;
 export const textOf = (some) => some.map((word, index) => (word.attached || !index ? "" : " ") + word.text).join("");
+export const quoted = (some, most = 6) => `“${textOf(some.slice(0, most))}${some.length > most ? "…" : ""}”`;
 
 /** Where a word was last drawn. */
 export const spanOf = (word) => spans.get(word);

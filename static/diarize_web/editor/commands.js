@@ -2,6 +2,7 @@
 
 import { player, timeline } from "../stage.js";
 import { needs } from "./editing.js";
+import { sign } from "./keys.js";
 import { lengthOf } from "./turns.js";
 
 const DIGITS = [..."123456789"];
@@ -11,7 +12,6 @@ const NUDGE = 0.05;
 const LEAD_IN = 1;
 
 const shifted = (keys) => keys.map((key) => `Shift+${key}`);
-const sign = (index) => (index % 2 ? 1 : -1); // a pair of keys goes back, then forward
 
 /**
  * A command has `keys`, `help`, and `run`, which is told the index of the key and may return words to show.

@@ -5,8 +5,11 @@ const WORKED_BY_KEYS = "button, a, summary, select, input";
 const THEIR_KEYS = /^(Space|Enter)$/;
 const THEIR_ARROWS = /^(Arrow|Home|End|Page)/;
 
+/** Of a command's key, by its index: a pair of keys goes back, then forward. */
+export const sign = (index) => (index % 2 ? 1 : -1);
+
 /** A key as the table writes it: "S", "Shift+S", "Ctrl+Z", "Shift+3", "?", "ArrowUp". */
-export function keyName(event) {
+function keyName(event) {
   // Digits and non-Latin letters go by their place on the keyboard, so that every layout has them.
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(event.code)?.[1];
   const letter =

@@ -13,7 +13,7 @@ const PARAGRAPH_PIXELS = 56; // guesses, for the height of what is not laid out
 const WORD_PIXELS = 1.8;
 const CUT_IN = 0.5; // seconds of talking at once that are worth a mention
 const LINGER = 0.6; // seconds of a pause for which the word before it is still the present one
-const SEEK_ERROR = 0.01;
+export const SEEK_ERROR = 0.01; // seconds by which a browser may land short of where it was sent
 
 export class Paragraphs {
   all = []; // each {start, end, speaker, aside, words, over: whom it cuts in on}, by their starts

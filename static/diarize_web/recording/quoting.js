@@ -1,16 +1,14 @@
 // What can be done with selected words: copy them as a quotation, or comment on them.
 import { clock } from "../clock.js";
+import { extent } from "../editor/turns.js";
 import { player } from "../stage.js";
 import { toast } from "../toast.js";
-import { spanOf, textOf, wordsSelectedIn } from "../words.js";
+import { quoted, spanOf, textOf, wordsSelectedIn } from "../words.js";
 
 const QUOTED_IN_COMMENT = 12; // words
 
-const extentOf = (words) =>
-  words.reduce(({ start, end }, word) => ({ start: Math.min(start, word.start), end: Math.max(end, word.end) }), words[0]);
-
 function quotation(words, paragraphs) {
-  const [{ start, end }, chosen] = [extentOf(words), new Set(words)];
+  const [{ start, end }, chosen] = [extent(words), new Set(words)];
   const lines = paragraphs.between(start, end).flatMap((paragraph) => {
     const own = paragraph.words.filter((word) => chosen.has(word));
     return own.length ? `${paragraph.speaker ?? "Unknown speaker"} (${clock(own[0].start)}): “${textOf(own)}”` : [];
@@ -31,8 +29,8 @@ function copy(text) {
 
 function comment(words, box) {
   const form = document.getElementById("new-comment");
-  const { start, end } = extentOf(words);
-  form.elements.text.value ||= `“${textOf(words.slice(0, QUOTED_IN_COMMENT))}${words.length > QUOTED_IN_COMMENT ? "…" : ""}” `;
+  const { start, end } = extent(words);
+  form.elements.text.value ||= `${quoted(words, QUOTED_IN_COMMENT)} `;
   const top = scrollY;
   document.dispatchEvent(new CustomEvent("comments:write", { detail: { start, end } }));
   // On a phone the comments are far below.
@@ -69,7 +67,7 @@ export function attachQuoting(panel, paragraphs) {
     const name = target.closest("button")?.name;
     if (name === "copy") copy(quotation(words, paragraphs));
     if (name === "comment") comment(words, box);
-    if (name === "play") player.playSpan(extentOf(words).start, extentOf(words).end);
+    if (name === "play") player.playSpan(extent(words).start, extent(words).end);
   });
   bar.addEventListener("keydown", ({ key }) => key === "Escape" && (getSelection().removeAllRanges(), box.focus({ preventScroll: true })));
   box.addEventListener("keydown", (event) => {

@@ -3,10 +3,8 @@ import { answerOf } from "../api.js";
 import { goTo, linkedMoment, player, timeline } from "../stage.js";
 import { wordFrom, wordOf } from "../words.js";
 import { Following } from "./following.js";
-import { Paragraphs } from "./paragraphs.js";
+import { Paragraphs, SEEK_ERROR } from "./paragraphs.js";
 import { attachQuoting, markComments } from "./quoting.js";
-
-const SEEK_ERROR = 0.01; // seconds by which a browser may land short of where it was sent
 
 const panel = document.getElementById("transcript");
 const box = document.getElementById("paragraphs");

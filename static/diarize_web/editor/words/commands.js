@@ -1,8 +1,7 @@
 // The commands for words, in the form of ../commands.js. While words are selected, these come before the turns' own.
 
 import { isDoubtful } from "../../words.js";
-
-const sign = (index) => (index % 2 ? 1 : -1);
+import { sign } from "../keys.js";
 
 export function wordCommands({ work, mending, typing, finding, counts }) {
   const hasWords = () => work.script.paragraphs.length > 0;

@@ -1,14 +1,11 @@
 // What each command does to the selected words, and how they are selected.
 
-import { isDoubtful, textOf } from "../../words.js";
+import { isDoubtful, quoted } from "../../words.js";
 import { needs } from "../editing.js";
 import { SHORTEST, applied, checked, common, erased, extent, lengthOf, overlaps, rounded, tidy } from "../turns.js";
 import { same } from "./script.js";
 
 const HEARD_AROUND = 0.8; // seconds, since a word alone is hard to make out
-const QUOTED_WORDS = 6;
-
-export const quoted = (words) => `“${textOf(words.slice(0, QUOTED_WORDS))}${words.length > QUOTED_WORDS ? "…" : ""}”`;
 
 export class Mending {
   #anchor = null; // the end of the selection that stays when it is extended

@@ -2,9 +2,9 @@
 
 import { clock } from "../../clock.js";
 import { element } from "../../element.js";
-import { isDoubtful } from "../../words.js";
+import { isDoubtful, quoted } from "../../words.js";
 import { Finding } from "./finding.js";
-import { Mending, quoted } from "./mending.js";
+import { Mending } from "./mending.js";
 import { attachPointing } from "./pointing.js";
 import { WordSaving } from "./saving.js";
 import { Typing } from "./typing.js";

@@ -6,11 +6,11 @@ export function attachPointing({ work, view, mending, typing }) {
   const { box } = view;
 
   const wordsInRange = () => (typing.isOpen ? [] : wordsSelectedIn(box));
+  const areOthers = (words) => words.length && (words[0] !== work.words[0] || words.at(-1) !== work.words.at(-1));
 
   function takeRange() {
     const words = wordsInRange();
-    if (words.length && (words[0] !== work.words[0] || words.at(-1) !== work.words.at(-1)))
-      mending.select(words[0], words.at(-1));
+    if (areOthers(words)) mending.select(words[0], words.at(-1));
     return words.length > 0;
   }
 
@@ -27,8 +27,6 @@ export function attachPointing({ work, view, mending, typing }) {
   box.addEventListener("dblclick", ({ target }) => wordOf(target) && typing.open());
   // Once keys or an edit have changed the selected words, the browser's selection is of others.
   work.addEventListener("select", () => {
-    const words = wordsInRange();
-    if (words.length && (words[0] !== work.words[0] || words.at(-1) !== work.words.at(-1)))
-      getSelection().removeAllRanges();
+    if (areOthers(wordsInRange())) getSelection().removeAllRanges();
   });
 }

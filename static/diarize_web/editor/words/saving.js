@@ -1,8 +1,9 @@
 // Save changes to the words as they are made, and keep the transcript in step with the server's.
 
 import { api, randomKey } from "../../api.js";
+import { rowOf } from "../../words.js";
 import { Autosave, stateAfter } from "../autosave.js";
-import { equal, rowOf, same } from "./script.js";
+import { equal, same } from "./script.js";
 
 const MOST_IN_A_SAVE = 5000;
 const LOOK_EVERY_MS = 10_000; // for a colleague's changes, and for more of an unfinished transcription

@@ -9,14 +9,6 @@ import { clamp, contains, overlaps } from "../turns.js";
 const PARAGRAPH_PAUSE = 4;
 const REACH = 1; // a word this near a turn was said in it
 
-export const rowOf = ({ start, end, text, confidence, attached, origin }) => [
-  start,
-  end,
-  text,
-  confidence,
-  attached,
-  origin,
-];
 export const reversed = (changes) =>
   changes
     .map(({ before, after, was, speaker }) => ({ before: after, after: before, was: speaker, speaker: was }))
@@ -28,7 +20,7 @@ export const same = (a, b) =>
   (a.start === b.start && a.end === b.end && a.text === b.text && a.origin.every((part, at) => part === b.origin[at]));
 export const equal = (a, b) => same(a, b) && a.confidence === b.confidence && a.attached === b.attached;
 
-export function paragraphOf({ speaker, aside = false, cut = false }, words) {
+function paragraphOf({ speaker, aside = false, cut = false }, words) {
   let [start, end] = [Infinity, 0];
   for (const word of words) [start, end] = [Math.min(start, word.start), Math.max(end, word.end)];
   return { speaker, aside, cut, words, start, end };

@@ -2,10 +2,9 @@
 
 import { element } from "../../element.js";
 import { player } from "../../stage.js";
-import { textOf } from "../../words.js";
+import { quoted, textOf } from "../../words.js";
 import { needs } from "../editing.js";
 import { contains, overlaps } from "../turns.js";
-import { quoted } from "./mending.js";
 import { changesBetween, respell } from "./spelling.js";
 
 const LONGEST_TEXT = 20_000;
