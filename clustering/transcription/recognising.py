@@ -1,5 +1,6 @@
 """From utterances to their words."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
@@ -18,7 +19,7 @@ from clustering.transcription.whisper.timing import HeardWord, timed_words
 from clustering.transcription.whisper.vocabulary import is_unspaced
 from clustering.transcription.words import Word
 
-BATCH = 8  # windows that one thread decodes together
+BATCH = 6  # windows that one thread decodes together
 MOST_TERM_TOKENS = 200
 ENCODING_SHARE = 0.7  # of the progress
 SKIPPED_MS = 4000  # sound this long without a word is listened to again
@@ -82,9 +83,10 @@ class Recogniser:
 
 
 def _groups(windows: list[Window]) -> list[list[Window]]:
-    """Equal ones, each small enough to hold in memory once it is encoded."""
-    count = -(-len(windows) // (BATCH * thread_count()))
-    return [windows[index::count] for index in range(count)]
+    """Each is small enough to hold in memory once it is encoded, and gives every thread as much to do."""
+    each_thread = math.ceil(len(windows) / thread_count()) or 1
+    size = thread_count() * math.ceil(each_thread / math.ceil(each_thread / BATCH))
+    return [windows[first : first + size] for first in range(0, len(windows), size)]
 
 
 def _believed(words: Sequence[HeardWord], silence: float, least_confidence: float) -> list[HeardWord]:
