@@ -26,7 +26,8 @@ def transcribing(path: Path, out: Path) -> list[str | Path]:
 def beside_peers(path: Path, out: Path) -> None:
     short = out / "short.flac"
     sf.write(short, *sf.read(path, 320_000))
-    cost_of(*transcribing(short, out))  # fetches the model and compiles, which happens once
+    for command in transcribing(short, out), *peer_commands([short], out):
+        cost_of(*command)  # both sides fetch and compile on their first run only
     ours = cost_of(*transcribing(path, out))
     rows = [["Ours", f"{ours.seconds:.1f}", "", f"{ours.cpu_seconds:.0f}", f"{ours.peak_mb:.0f}", cp_wer([path], out)]]
     if commands := peer_commands([path], out):
