@@ -40,13 +40,12 @@ from diarize_web.transcripts.transcribing import brief, transcription_of
 
 
 class NameForm(forms.Form):
-    """`labels` and `of` are what the page showed, and `at` is the moment to come back to."""
+    """`labels` and `of` are what the page showed."""
 
     labels = forms.CharField()
     speaker = forms.CharField(strip=False)
     name = forms.CharField(required=False)
     of = forms.CharField(required=False)
-    at = forms.FloatField(required=False)
 
 
 def recording_page(request: PageRequest, recording_id: UUID) -> HttpResponse:
@@ -110,8 +109,7 @@ def name(request: PageRequest, recording_id: UUID) -> HttpResponse:
     name_speaker(request.user, recording, form["labels"], form["speaker"], form["name"])
     # The approved labels do not have the new name.
     query = "?of=head" if form["of"] == "head" or Review.of(recording).has_newer_edits else ""
-    moment = "" if form["at"] is None else f"#t={form['at']}"
-    return redirect(reverse("recording", args=[recording_id]) + query + moment)
+    return redirect(reverse("recording", args=[recording_id]) + query)
 
 
 def explanation(request: PageRequest, run_id: UUID) -> HttpResponse:

@@ -26,8 +26,10 @@ function replace(shown, region) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+export const pageIn = async (response) => new DOMParser().parseFromString(await response.text(), "text/html");
+
 /**
- * Replace the regions that the server now draws differently. `url` may be that of a part of the page.
+ * Ask the server for the page again, and redraw it. `url` may be that of a part of the page.
  *
  * If the page is no longer there for this user, it is loaded again, and the server says why.
  */
@@ -35,8 +37,12 @@ export async function refresh(url = location.href) {
   const response = await fetch(url);
   if (response.status >= 500) throw new Error(`The server answered with error ${response.status}.`);
   if (!response.ok || response.redirected) return new Promise(() => location.reload());
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const gone = url === location.href ? regionsIn(document).filter(({ id }) => !page.getElementById(id)) : [];
+  redraw(await pageIn(response), url === location.href);
+}
+
+/** Replace the regions that are drawn differently in `page`. */
+export function redraw(page, isWhole = true) {
+  const gone = isWhole ? regionsIn(document).filter(({ id }) => !page.getElementById(id)) : [];
   for (const region of regionsIn(page)) {
     const shown = document.getElementById(region.id);
     if (shown && drawn.get(region.id) !== shellOf(region)) replace(shown, region);
@@ -50,13 +56,13 @@ export async function refresh(url = location.href) {
 }
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-const comingBack = () => new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+const next = (name) => new Promise((resolve) => document.addEventListener(name, resolve, { once: true }));
 
-/** Call `update` while something is pending, often at first, and whenever the user comes back from another tab. */
+/** Call `update` while something is pending, often at first, and after a visit to another tab or a late save. */
 export async function watch(update, quickest = 1000) {
   let failures = 0;
   for (let wait = quickest; ; wait = Math.min(wait * 1.05, 2500)) {
-    await (failures || document.querySelector("[data-pending]") ? pause(wait) : comingBack());
+    await (failures || document.querySelector("[data-pending]") ? pause(wait) : Promise.race([next("visibilitychange"), next("corrections:saved")]));
     if (document.hidden) continue;
     failures = await update().then(() => 0, () => failures + 1);
     if (failures === FAILURES_TO_MENTION) toast("The server can't be reached, so this page may be out of date.", "error");

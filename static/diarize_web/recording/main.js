@@ -1,6 +1,6 @@
 // The recording's page, kept up to date while its jobs run.
 import { readLanes } from "../lanes.js";
-import { refresh, watch } from "../live.js";
+import { redraw, refresh, watch } from "../live.js";
 import { beforePlotly } from "../plotly.js";
 import { loadSound, player, timeline } from "../stage.js";
 import "./download.js";
@@ -12,14 +12,22 @@ import { showWords } from "./transcript.js";
 const SEEK_SECONDS = 5;
 
 const progress = () => document.getElementById("progress").dataset;
-let lanes;
+let lanes, shownStage;
 
 function show() {
+  shownStage = progress().stage;
   lanes = readLanes();
   showLanes(lanes);
   showPictures(lanes);
   if (progress().playable) loadSound();
   return showWords(lanes, progress().words);
+}
+
+/** The forms say which revision their sender has seen. A colleague's that was drawn meanwhile does not count. */
+function showPage(page, { isOwnChange }) {
+  redraw(page);
+  if (isOwnChange) for (const seen of document.getElementsByName("head")) seen.value = page.querySelector("[name=head]").value;
+  show();
 }
 
 document.addEventListener("keydown", (event) => {
@@ -33,13 +41,11 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-attachNaming(() => lanes);
+attachNaming(() => lanes, showPage);
 beforePlotly(show());
-let shownStage = progress().stage;
 watch(async () => {
   await refresh(progress().url);
   if (progress().stage === shownStage) return;
   await refresh();
-  shownStage = progress().stage;
   await show();
 }, 300);

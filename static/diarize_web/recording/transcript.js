@@ -68,7 +68,7 @@ function draw(rows, speakers) {
 /** `version` is that of the words on the server, and empty while there are none. */
 export async function showWords(lanes, version) {
   if (!panel) return void (version && location.reload()); // with words, the page has another shape
-  const { href } = document.getElementById("words-address");
+  const href = document.getElementById("drawn").dataset.wordsUrl;
   try {
     const { paragraphs: rows = [], labels, language, complete, settled } = version ? await fetch(href).then(answerOf) : {};
     const speakers = lanes.find((lane) => lane.id === labels)?.speakers ?? [];

@@ -2,12 +2,10 @@
 import { api } from "../api.js";
 import { toast } from "../toast.js";
 
-const card = document.getElementById("suggestions");
-
-card.addEventListener("click", async ({ target }) => {
-  const button = target.closest("button[name]");
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("#suggestions button[name]");
   if (!button) return;
-  const row = button.closest("li");
+  const [card, row] = [button.closest("section"), button.closest("li")];
   const naming = { speaker: row.dataset.speaker, name: row.dataset.name };
   const address = `/recordings/${card.dataset.recording}/suggestions/${button.name}`;
   try {
@@ -16,8 +14,10 @@ card.addEventListener("click", async ({ target }) => {
     } else if (document.getElementById("editor")) {
       document.dispatchEvent(new CustomEvent("editor:rename", { detail: naming })); // it saves, and can undo
     } else {
-      await api("POST", address, { ...naming, base: card.dataset.head || null });
-      location.reload();
+      const seen = document.getElementsByName("head");
+      const { id } = await api("POST", address, { ...naming, base: seen[0].value || null });
+      for (const field of seen) field.value = id;
+      document.dispatchEvent(new Event("corrections:saved"));
     }
     row.remove();
     card.hidden = !card.querySelector("li");

@@ -16,6 +16,7 @@ from diarize_web.recordings.preparation import prepare
 from diarize_web.recordings.references import add_reference
 from diarize_web.review.blind import ask_blind_pass
 from diarize_web.review.labels import latest_labels
+from diarize_web.review.speakers import name_speaker
 from diarize_web.review.workflow import approve
 from diarize_web.transcripts.files import set_transcript
 from tests.fixtures.pages import rttm
@@ -133,6 +134,44 @@ def test_a_speaker_is_named_and_words_are_quoted_and_commented_on(server, open_p
     page.goto(f"/recordings/{meeting.id}/{meeting.comments.get().anchor}")
     expect(page.locator(".heard")).to_be_in_viewport()
     expect(page.locator(".thread")).to_be_in_viewport()
+
+
+def test_naming_leaves_the_sound_playing_and_the_page_true(server, page, owner, meeting):
+    def name(speaker, typed):
+        page.locator("#paragraphs").get_by_role("button", name=speaker).first.click()
+        page.keyboard.type(f"{typed}\n")
+
+    page.goto(f"/recordings/{meeting.id}/")
+    word(page, "Shall").click()
+    sound = page.evaluate_handle("Object.assign(document.querySelector('audio'), { loop: true })")
+    name("S1", "Ann")
+    expect(page.locator("#review-state")).to_contain_text("Revision 1")
+    name("S2", "Bob")
+    expect(page.locator(".said .speaker")).to_have_text(["Ann", "Bob", "Bob", "Ann"])
+    assert not sound.evaluate("(sound) => sound.paused")
+    page.get_by_role("button", name="Approve these").click()
+    expect(page.locator("main > .notice")).to_contain_text("Approved.")
+
+    name("Ann", "Anne")
+    expect(page.locator("#which-words")).to_contain_text("not approved yet")
+    expect(page.locator(".said .speaker").first).to_have_text("Anne")
+    name_speaker(owner, meeting, latest_labels(meeting).key, "Bob", "Robert")
+    name("Bob", "Bert")
+    expect(page.locator(".toast")).to_contain_text("The speakers have changed")
+    expect(page.locator(".said .speaker")).to_have_text(["Anne", "Robert", "Robert", "Anne"])
+
+
+def test_a_selection_can_be_dragged_down_past_where_its_buttons_appear(server, page, meeting):
+    page.goto(f"/recordings/{meeting.id}/")
+    word(page, "agreed.").scroll_into_view_if_needed()
+    word(page, "Yes,").hover()
+    page.mouse.down()
+    word(page, "café").hover()
+    page.wait_for_selector("#quoting:not([hidden])", state="attached")
+    word(page, "agreed.").hover(force=True)
+    page.mouse.up()
+    expect(page.locator("#quoting")).to_be_visible()
+    assert "Then it is" in page.evaluate("String(getSelection())")
 
 
 def test_a_search_leads_to_its_word_with_the_player_in_view(server, open_page, viewer, long_meeting):
