@@ -41,6 +41,7 @@ def correct(request: PageRequest, recording_id: UUID) -> HttpResponse:
         "recording": recording.id,
         "name": recording.name,
         "scope": f"{user.pk}:{(blind_pass or recording).id}",
+        "isBlind": blind_pass is not None,
         "open": "head" if key == "head" else labels.key,
         "slots": list(colours.items()),
         "otherRuns": [],

@@ -27,7 +27,7 @@ const OPENING_PIXELS_A_SECOND = 28; // a short interjection is then wide enough 
 beforePlotly(Promise.all([opening, openingWords]));
 
 const editor = document.getElementById("editor");
-const about = { name: setup.name, address: location.pathname };
+const about = { name: setup.name, address: location.pathname, recording: setup.isBlind ? null : setup.recording };
 const memory = new Memory(setup.scope, about);
 // Other labels were asked for, so work that is waiting goes into the history first, and the page then names it.
 if (setup.open !== "head" && (await handInDrafts(memory, setup.recording))) {

@@ -9,7 +9,7 @@ export function draftsUnder(prefix) {
 }
 
 export class Memory {
-  /** `about` is the recording's name and the editor's address, for other pages to tell of a draft with. */
+  /** `about` is for other pages: a `name` and an `address` to tell of a draft with, and the `recording` that it may be sent to. */
   constructor(scope, about) {
     this.about = about;
     this.placeKey = `editor:${scope}:place`;

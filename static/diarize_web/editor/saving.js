@@ -3,6 +3,7 @@
 import { api, randomKey } from "../api.js";
 import { player } from "../stage.js";
 import { Autosave, stateAfter } from "./autosave.js";
+import { sendTurns } from "./sending.js";
 import { tidy } from "./turns.js";
 
 /**
@@ -111,7 +112,7 @@ export class Saving extends Autosave {
     this.#unanswered = turns;
     this.keepDraft();
     try {
-      const { id } = await post(this.recording, { ...this.draft, turns }, player.time);
+      const { id } = await sendTurns(this.recording, { ...this.draft, turns }, player.time);
       Object.assign(this, { base: id, startedFrom: null, hasSaved: true, stored: { of: id, turns } });
     } catch (error) {
       if (["collision", "refused"].includes(stateAfter(error))) this.#unanswered = null;
@@ -129,10 +130,10 @@ export async function handInDrafts(memory, recording) {
   for (let draft; (draft = memory.adoptDraft()); any = true) {
     try {
       if (draft.unanswered?.length) {
-        const { id } = await post(recording, { ...draft, turns: draft.unanswered }).catch(unlessKept);
+        const { id } = await sendTurns(recording, { ...draft, turns: draft.unanswered }).catch(unlessKept);
         if (id) Object.assign(draft, { base: id, startedFrom: null });
       }
-      await post(recording, draft).catch(unlessKept);
+      await sendTurns(recording, draft).catch(unlessKept);
     } catch {
       memory.releaseDraft();
       return false;
@@ -145,9 +146,4 @@ export async function handInDrafts(memory, recording) {
 function unlessKept(error) {
   if (!error.body?.kept) throw error;
   return {};
-}
-
-function post(recording, { turns, base, startedFrom, key }, position) {
-  const body = { base, turns: tidy(turns), key, started_from: startedFrom, position };
-  return api("POST", `/recordings/${recording}/revisions`, body);
 }

@@ -1,8 +1,8 @@
 // Save changes to the words as they are made, and keep the transcript in step with the server's.
 
 import { api, randomKey } from "../../api.js";
-import { rowOf } from "../../words.js";
 import { Autosave, stateAfter } from "../autosave.js";
+import { sendWords } from "../sending.js";
 import { equal, same } from "./script.js";
 
 const MOST_IN_A_SAVE = 5000;
@@ -61,12 +61,8 @@ export class WordSaving extends Autosave {
   }
 
   async #post({ key, changes }) {
-    const rows = changes.map(({ before, after }) => ({ before: before.map(rowOf), after: after.map(rowOf) }));
     try {
-      const { version } = await api("POST", `/recordings/${this.recording}/transcript/corrections`, {
-        key,
-        changes: rows,
-      });
+      const { version } = await sendWords(this.recording, { key, changes });
       this.#stale ||= version !== this.#version + 1;
       this.#version = version;
     } catch (error) {

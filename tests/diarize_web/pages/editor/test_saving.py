@@ -135,9 +135,11 @@ def test_a_named_speaker_without_a_turn_is_there_after_a_reload(editor):
 
 def test_unsent_work_is_told_of_elsewhere_and_saved_before_other_labels_are_opened(recording, editor):
     editor.page.evaluate("() => { fetch = () => Promise.reject() }")
+    editor.page.route("**/revisions", lambda route: route.abort())
     editor.press(FIRST_TO_S2)
     editor.page.goto("/")
     expect(editor.page.locator("main")).to_contain_text(f"corrections to {recording.name} are not saved")
+    editor.page.unroute("**/revisions")
     editor.open(f"?from={recording.runs.get().id}")
     assert speakers(editor.stored()) == "S2 S1 S1 S2"
     editor.press("Escape Home ArrowDown ArrowDown 2")
