@@ -13,6 +13,7 @@ from diarize_web.pages.request import PageRequest
 from diarize_web.pages.review.workflow import seen_head
 from diarize_web.recordings.access import get_recording, require_reviewer
 from diarize_web.refusals import Invalid
+from diarize_web.review.models import Review
 from diarize_web.transcripts import corrections, files, names, transcribing
 from diarize_web.transcripts.models import Correction, CorrectionKind
 from diarize_web.transcripts.reading import has_transcript
@@ -74,12 +75,12 @@ def history(request: PageRequest, recording_id: UUID) -> HttpResponse:
         corrections.corrections_of(request.user, recording) if has_transcript(recording) else Correction.objects.none()
     )
     page = Paginator(found, HISTORY_ROWS).get_page(request.GET.get("page"))
-    # The changes are read for the moment that they link to, and kept work is shown in full, to be copied.
     edits = Correction.objects.filter(
         id__in=[one.id for one in page], kind__in=[CorrectionKind.EDIT, CorrectionKind.KEPT]
     )
     passages = {one.id: corrections.passages_of(one) for one in edits}
-    context = {"recording": recording, "page": page, "rows": [(one, passages.get(one.id, [])) for one in page]}
+    rows = [(one, passages.get(one.id, [])) for one in page]
+    context = {"recording": recording, "review": Review.of(recording), "page": page, "rows": rows}
     return render(request, "diarize_web/recording/words_history.html", context)
 
 

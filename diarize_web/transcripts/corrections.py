@@ -130,9 +130,13 @@ def get_correction(user: User, correction_id: UUID) -> Correction:
 
 
 def passages_of(correction: Correction) -> list[tuple[int, str]]:
-    """Where each of its changes begins, and the text that it puts there."""
-    changes = (change for change in correction.changes if any(change))
-    return [((after or before)[0][0], join_words(decode_words(after))) for before, after in changes]
+    """Where each of its changes begins, and what it did. Kept work did nothing, so it gives its whole text instead."""
+    is_kept = correction.kind == CorrectionKind.KEPT
+    return [
+        ((after or before)[0][0], join_words(decode_words(after)) if is_kept else _described(before, after))
+        for before, after in correction.changes
+        if before or after
+    ]
 
 
 def corrected_spans(transcript: Transcript) -> list[tuple[int, int]]:
@@ -160,20 +164,19 @@ def _check(rows: list[Row], duration_ms: int) -> None:
 
 
 def _summary(changes: Sequence[Change]) -> str:
+    made = [change for change in changes if change[0] or change[1]]
+    more = [f"and {len(made) - SUMMARY_CHANGES:,} more"] * (len(made) > SUMMARY_CHANGES)
+    return "; ".join([*(_described(*change) for change in made[:SUMMARY_CHANGES]), *more]) or "Changed nothing"
+
+
+def _described(before: list[Row], after: list[Row]) -> str:
     def quoted(rows: list[Row]) -> str:
         return f"“{join_words(decode_words(rows[:SUMMARY_WORDS]))}{'…' * (len(rows) > SUMMARY_WORDS)}”"
 
-    def describe(before: list[Row], after: list[Row]) -> str:
-        if not (before and after):
-            return f"Added {quoted(after)}" if after else f"Deleted {quoted(before)}"
-        if [(row[2], row[4]) for row in before] != [(row[2], row[4]) for row in after]:
-            return f"Changed {quoted(before)} to {quoted(after)}"
-        if before[0][5] != after[0][5]:
-            return f"Gave {quoted(after)} to {after[0][5][2] or 'its earlier speaker'}"
-        return (
-            f"{'Confirmed' if list(map(identity, before)) == list(map(identity, after)) else 'Moved'} {quoted(after)}"
-        )
-
-    made = [change for change in changes if change[0] or change[1]]
-    more = [f"and {len(made) - SUMMARY_CHANGES:,} more"] * (len(made) > SUMMARY_CHANGES)
-    return "; ".join([*(describe(*change) for change in made[:SUMMARY_CHANGES]), *more]) or "Changed nothing"
+    if not (before and after):
+        return f"Added {quoted(after)}" if after else f"Deleted {quoted(before)}"
+    if [(row[2], row[4]) for row in before] != [(row[2], row[4]) for row in after]:
+        return f"Changed {quoted(before)} to {quoted(after)}"
+    if before[0][5] != after[0][5]:
+        return f"Gave {quoted(after)} to {after[0][5][2] or 'its earlier speaker'}"
+    return f"{'Confirmed' if list(map(identity, before)) == list(map(identity, after)) else 'Moved'} {quoted(after)}"

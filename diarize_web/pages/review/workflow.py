@@ -70,7 +70,7 @@ def approve(request: PageRequest, recording_id: UUID) -> HttpResponse:
     recording = get_recording(request.user, recording_id)
     seen = cleaned(ApprovalForm, request.POST)
     workflow.approve(request.user, recording, seen["head"], seen_run=seen["run"], seen_words=seen["words"])
-    return back(request, "Approved. These are now the current labels.")
+    return back(request, "Approved. Downloads give this version until a newer one is approved.")
 
 
 @require_POST

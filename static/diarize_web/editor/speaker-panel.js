@@ -107,7 +107,7 @@ export class SpeakerPanel {
     const turns = Map.groupBy(this.work.turns, (turn) => turn.speaker);
     for (const speaker of this.work.speakers) {
       const seconds = turns.get(speaker)?.reduce((sum, turn) => sum + lengthOf(turn), 0);
-      this.#rowOf(speaker).querySelector(".talk-time").textContent = seconds ? clock(Math.round(seconds)) : "no turn";
+      this.#rowOf(speaker).querySelector(".talk-time").textContent = seconds ? clock(seconds) : "no turn";
     }
   }
 

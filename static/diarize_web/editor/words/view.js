@@ -69,8 +69,9 @@ export class TranscriptView {
     for (const near of missing) this.#fill(near);
     if (missing.length) this.#mark();
     const [box, span] = [this.box, spanOf(place.word)].map((each) => each.getBoundingClientRect());
-    if (span.top < box.top + 8 || span.bottom > box.bottom - 8)
-      this.box.scrollTop += span.top - box.top - box.height / 3;
+    const onScreen = Math.min(box.height, innerHeight - box.top); // in a low window, the box runs past the bottom
+    const height = onScreen > 2 * ROW_PIXELS ? onScreen : box.height;
+    if (span.top < box.top + 8 || span.bottom > box.top + height - 8) this.box.scrollTop += span.top - box.top - height / 3;
   }
 
   #draw() {

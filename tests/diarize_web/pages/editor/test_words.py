@@ -9,6 +9,7 @@ from django.core.files.base import ContentFile
 from playwright.sync_api import expect
 
 from diarize_web.review.blind import ask_blind_pass
+from diarize_web.review.workflow import approve
 from diarize_web.transcripts.files import set_transcript
 from diarize_web.transcripts.reading import read
 from tests.fixtures.words import whisper_json
@@ -99,6 +100,33 @@ def test_words_follow_their_turn_and_outlive_a_lost_connection_and_a_reload(edit
     summaries = [(one.author, one.summary) for one in editor.recording.transcript.corrections.all()]
     assert {author for author, _ in summaries} == {editor.user}
     assert "Changed “begin?” to “start now?”" in summaries[-1][1]
+
+
+def test_a_save_that_a_closing_editor_sent_is_neither_called_unsaved_nor_made_twice(editor):
+    page, recording = editor.page, editor.recording
+    page.evaluate("() => { const send = fetch; fetch = (...call) => (send(...call), new Promise(() => {})) }")
+    editor.press("ArrowDown 2")
+    retype(editor, "begin?", "start")
+    page.goto(f"/recordings/{recording.id}/")
+    page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.includes('draft'))")
+    expect(page.locator(".said").first).to_contain_text("S2")
+    expect(page.locator(".said p").first).to_contain_text("Shall we start?")
+    expect(page.locator("main")).not_to_contain_text("not saved yet")
+    assert (recording.revisions.count(), recording.transcript.corrections.count()) == (1, 1)
+
+
+def test_the_history_lists_every_changed_word_and_which_are_approved(editor, owner):
+    page, recording = editor.page, editor.recording
+    for old, new in [("Shall", "Can"), ("Yes", "No"), ("late.", "lost"), ("Whose", "Which")]:
+        retype(editor, old, new)
+    editor.saved()
+    approve(owner, recording, None, seen_run=recording.runs.get().id)
+    retype(editor.open(), "begin?", "start")
+    page.get_by_role("link", name="Done").click()
+    expect(page.locator(".said p").first).to_contain_text("Can we start?")
+    page.get_by_role("link", name="See the changed words").click()
+    expect(page.locator(".history .badge")).to_have_text(["Not approved yet", "Approved"])
+    expect(page.locator("main")).to_contain_text("Changed “Whose” to “Which”")
 
 
 def test_two_people_collide_only_on_the_same_word(open_editor, owner, reviewer):
