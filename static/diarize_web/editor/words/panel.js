@@ -11,6 +11,7 @@ import { Typing } from "./typing.js";
 import { TranscriptView } from "./view.js";
 
 const LEAST_HEIGHT = 200;
+const MARGIN = 16;
 
 export function attachWords({ work, listening, memory, recording, turnSaving }) {
   const view = new TranscriptView(work);
@@ -59,9 +60,12 @@ function listClashes(saving, mending) {
 
 /** The transcript takes the rest of the window, so that it and the timeline are both in sight. */
 function fillWindow(box) {
+  const [desk, tools] = document.querySelectorAll(".desk, .tools");
   const fit = () => {
-    const [top, deskTop] = [box, document.querySelector(".desk")].map((each) => each.getBoundingClientRect().top);
-    const rooms = [top + scrollY, top - deskTop].map((above) => innerHeight - above - 16); // or once the head is scrolled away
+    const [{ top }, card] = [box, box.parentNode].map((each) => each.getBoundingClientRect());
+    const fromDesk = desk.offsetHeight + MARGIN + top - card.top; // once the head is scrolled away
+    const rooms = [top + scrollY, fromDesk].map((above) => innerHeight - above - MARGIN);
+    desk.style.setProperty("--above-tools", `${desk.offsetHeight - tools.offsetHeight}px`);
     box.style.height = `${rooms.find((room) => room >= LEAST_HEIGHT) ?? Math.max(LEAST_HEIGHT, innerHeight / 2)}px`;
   };
   const watcher = new ResizeObserver(() => requestAnimationFrame(fit));

@@ -124,9 +124,25 @@ def test_the_history_lists_every_changed_word_and_which_are_approved(editor, own
     retype(editor.open(), "begin?", "start")
     page.get_by_role("link", name="Done").click()
     expect(page.locator(".said p").first).to_contain_text("Can we start?")
+    page.get_by_role("button", name="Download").click()
+    page.get_by_label("Format of the transcript").select_option(label="Plain text, names and words only")
+    for version, text in [("With the newer edits", "start?"), ("As approved, without the newer edits", "begin?")]:
+        page.get_by_label("Version").select_option(label=version)
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download the transcript").click()
+        assert f"Can we {text}" in download.value.path().read_text()
+    page.keyboard.press("Escape")
     page.get_by_role("link", name="See the changed words").click()
     expect(page.locator(".history .badge")).to_have_text(["Not approved yet", "Approved"])
     expect(page.locator("main")).to_contain_text("Changed “Whose” to “Which”")
+
+
+def test_on_a_phone_the_commands_stay_in_view_with_the_words(open_editor, reviewer):
+    page = open_editor(reviewer, viewport={"width": 375, "height": 700}, has_touch=True).page
+    page.locator("#words").evaluate("(box) => box.scrollIntoView({ block: 'center' })")
+    page.locator("#words").get_by_text("late.").tap()
+    expect(page.get_by_role("button", name="Edit text").first).to_be_in_viewport(ratio=1)
+    expect(page.locator("#words .chosen")).to_be_in_viewport()
 
 
 def test_two_people_collide_only_on_the_same_word(open_editor, owner, reviewer):
