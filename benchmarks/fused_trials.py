@@ -1,5 +1,6 @@
 """The fused method on harder forms of the simulated meetings: `python -m benchmarks.fused_trials`."""
 
+import argparse
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -9,10 +10,10 @@ import clustering
 from benchmarks import meetings, simulate
 from benchmarks.fused import VARIANTS
 from benchmarks.measuring import print_table
-from clustering import Diarization
+from clustering import Diarization, Turn
 from clustering.audio.sound import Audio
 from clustering.scoring import compare, total
-from training.scenes import benchmark_meeting, labelled, through_codec
+from training.devices import through_codec
 
 Case = tuple[np.ndarray, Diarization]
 BIT_RATE = 64_000
@@ -24,6 +25,10 @@ FORMS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "24 dB quieter, one channel inverted": lambda mix: np.round(mix * [2067, -2067]) / 32768,
     "8 bits, without dither": lambda mix: np.round(mix * 128) / 128,
 }
+
+
+def labelled(turns: list[simulate.Turn]) -> Diarization:
+    return Diarization(Turn(round(1000 * t.start), round(1000 * t.end), str(t.speaker)) for t in turns)
 
 
 def tables(form: Callable[[np.ndarray], np.ndarray]) -> Iterator[Case]:
@@ -48,7 +53,10 @@ def one_speaker() -> Iterator[Case]:
 
 
 def twelve_speakers() -> Iterator[Case]:
-    return (benchmark_meeting("table", seed, minutes=10, speakers=12) for seed in range(2))
+    folders = {name: simulate.MATERIAL / name for name in ("voices", "rooms", "timing")}
+    for seed in range(2):
+        mix, turns, _ = simulate.meeting("table", seed, argparse.Namespace(minutes=10, speakers=12, **folders))
+        yield mix, labelled(turns)
 
 
 def ten_seconds_of_an_hour() -> Iterator[Case]:
@@ -60,7 +68,7 @@ def ten_seconds_of_an_hour() -> Iterator[Case]:
 def row(title: str, cases: Iterator[Case]) -> list[str]:
     results: dict[str, list] = {variant: [] for variant in VARIANTS}
     for mix, reference in cases:
-        audio = Audio.from_array(mix)
+        audio = Audio.from_array(mix, simulate.RATE)
         for variant, options in VARIANTS.items():
             found = clustering.diarize(audio, **options)
             comparison = compare(reference, found)

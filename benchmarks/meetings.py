@@ -55,8 +55,8 @@ def four_hours() -> Path:
 
 
 def real(kind: str) -> list[Path]:
-    """The real "meetings" or "calls"."""
-    return sorted((SHARED / "recordings" / kind).glob("*.flac"))
+    """The real "meetings", "conversations" or "calls"."""
+    return sorted(path for path in (SHARED / "recordings" / kind).iterdir() if path.suffix in (".flac", ".mp3"))
 
 
 def reference(meeting: Path) -> Diarization:

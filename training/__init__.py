@@ -1,1 +1,1 @@
-"""Training the fused method's two small networks. docs/fused.md gives the commands."""
+"""Training the fused method's three small networks: `python -m training FOLDER`. docs/fused.md has the recipe."""

@@ -1,6 +1,6 @@
-"""Making readers' cues as unsteady as those of people in conversation.
+"""Making simulated speakers' cues as unsteady as those of people in conversation.
 
-Each reader of the corpus keeps one tone and has a microphone of their own. In a meeting people share a microphone,
+Each voice of the corpus keeps much one tone and has a microphone of their own. In a meeting people share a microphone,
 and each of them explains, mumbles and laughs, leaning this way and that.
 """
 
@@ -10,17 +10,17 @@ import numpy as np
 
 from benchmarks.simulate import Rng
 from clustering.features.spatial import FREQUENCIES
-from clustering.methods.fused.describe.cues import piece_means, unit
-from clustering.methods.fused.describe.survey import CEPSTRA, PITCHES, Survey
+from clustering.methods.fused.describe.cues import piece_means
+from clustering.methods.fused.describe.survey import CEPSTRA, PITCHES, unit
+from clustering.methods.fused.hearing import Hearing
 
 MOODS = 4
 VOICE_AXES = 30  # voices vary along far fewer axes than the network has outputs
 
 
-def with_moods(
-    rng: Rng, survey: Survey, voices: np.ndarray, pieces: np.ndarray, who: np.ndarray
-) -> tuple[Survey, np.ndarray]:
-    """`survey.places` and `voices` have a row for each piece, whose speaker is `who`."""
+def with_moods(rng: Rng, hearing: Hearing, who: np.ndarray) -> Hearing:
+    """`who` is each piece's speaker."""
+    survey, pieces = hearing.survey, hearing.pieces
     count, strength = len(pieces), rng.uniform(0.3, 1.3)
     stretch = np.cumsum((np.diff(who, prepend=-1) != 0) | (rng.random(count) < 0.15))
     mood = who * MOODS + rng.choice(MOODS, stretch.max() + 1, p=[0.5, 0.25, 0.15, 0.1])[stretch]
@@ -46,12 +46,20 @@ def with_moods(
         cepstra[first:end] += tone
         pitch[first:end] = np.clip(pitch[first:end] + round(step[0]), 0, len(PITCHES) - 1)
         levels[first:end] = np.maximum(levels[first:end] + gain, 0.3)
-    voice_axes = unit(rng.standard_normal((VOICE_AXES, voices.shape[1])))
-    voices = unit(voices + shifts(VOICE_AXES, 0.2, 0.22, 0.7) @ voice_axes)
+    voice_axes = unit(rng.standard_normal((VOICE_AXES, hearing.embed(pieces[:1]).shape[1])))
+    drift = dict(zip(pieces[:, 0], shifts(VOICE_AXES, 0.25, 0.25, 0.8) @ voice_axes, strict=True))
+
+    def embed(spans: np.ndarray) -> np.ndarray:
+        voices = hearing.embed(spans)
+        for voice, first in zip(voices, spans[:, 0], strict=True):
+            voice += drift.get(first, 0)
+        return voices / np.linalg.norm(voices, axis=1, keepdims=True)
+
     places = survey.places
     if places is not None and rng.random() < 0.5:
         places = _leaning(places, shifts(1, 5e-5, 1e-5, 0))
-    return replace(survey, cepstra=cepstra, pitch=pitch, levels=levels, places=places), voices
+    survey = replace(survey, cepstra=cepstra, pitch=pitch, levels=levels, places=places)
+    return replace(hearing, survey=survey, embed=embed)
 
 
 def _leaning(places: np.ndarray, delays: np.ndarray) -> np.ndarray:

@@ -1,20 +1,21 @@
 """Examples for the likeness network: pairs of groups as clustering meets them, and whether they are one speaker."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.cluster import hierarchy
 
 from benchmarks.simulate import Rng
-from clustering.methods.fused.cluster.likeness import WEIGHTS_FILE, Likeness
+from clustering.methods.fused.cluster.likeness import COMPARED, Likeness
 from clustering.methods.fused.cluster.merging import Merge, after, merges
-from clustering.methods.fused.describe.cues import Cues, gather_cues, piece_means
-from clustering.methods.fused.describe.stft import Stft
-from clustering.methods.fused.describe.survey import Survey, survey_source
-from clustering.methods.fused.describe.timbre import Timbre
+from clustering.methods.fused.describe.cues import SPEAKER_CUES, Cues, piece_means
+from clustering.methods.fused.hearing import Hearing
+from clustering.methods.fused.learned.perceptron import Perceptron
+from clustering.methods.fused.segment.pieces import seconds_of
 from clustering.networks.segmentation import GRID
-from training.corpus import Example
 from training.moods import with_moods
+
+PLAIN_WEIGHTS = np.array([{"voice": 3, "tone": 0, "pitch": 0.5}.get(cue, 1) for cue in SPEAKER_CUES])
 
 
 @dataclass
@@ -23,19 +24,14 @@ class View:
     talk: np.ndarray  # [piece, speaker]: seconds that each speaker really talks in it
 
 
-def surveyed(example: Example) -> Survey:
-    return survey_source(Stft(example.source, example.tracks.frames), example.pieces, example.tracks.silent())
-
-
-def random_view(rng: Rng, example: Example, survey: Survey) -> View | None:
+def random_view(rng: Rng, hearing: Hearing, truth: np.ndarray) -> View | None:
     """The meeting as it might have been: shorter, with fewer or quieter speakers, in mono, or without voices."""
-    pieces = example.pieces
-    talk = piece_means(example.truth, pieces) * np.diff(pieces) / GRID.per_second
+    pieces = hearing.pieces
+    talk = piece_means(truth, pieces) * seconds_of(pieces)[:, None]
     who, speakers = talk.argmax(axis=1), talk.shape[1]
     keep = np.ones(len(pieces), dtype=bool)
-    if rng.random() < 0.3:
-        length = GRID.frames_in(rng.uniform(20, 90))
-        start = rng.uniform(0, example.tracks.frames - length)
+    if rng.random() < 0.3 and (length := GRID.frames_in(rng.uniform(20, 90))) < len(truth):
+        start = rng.uniform(0, len(truth) - length)
         keep &= (pieces[:, 0] > start) & (pieces[:, 1] < start + length)
     if rng.random() < 0.3:
         present = rng.permutation(speakers) < rng.choice([1, 1, 2, 3])
@@ -43,27 +39,28 @@ def random_view(rng: Rng, example: Example, survey: Survey) -> View | None:
     if rng.random() < 0.25 and len(own := np.flatnonzero(who == rng.integers(speakers))) > 6:
         first = rng.integers(len(own) - 6)
         keep[np.delete(own, slice(first, first + rng.integers(2, 7)))] = False
-    chosen = np.flatnonzero(keep)
-    if len(chosen) < 5:
+    if keep.sum() < 4:
         return None
-    places = survey.places[chosen] if survey.places is not None and rng.random() < 0.65 else None
-    survey, voices = replace(survey, places=places), example.voices[chosen]
-    if rng.random() < 0.6:
-        survey, voices = with_moods(rng, survey, voices, pieces[chosen], who[chosen])
-    cues = gather_cues(pieces[chosen], example.tracks, survey, Timbre(survey, pieces[chosen]))
-    embedded = rng.random(len(chosen)) < rng.choice([0, 0.35, 1], p=[0.45, 0.12, 0.43]) * cues.seconds.clip(1, 2)
-    return View(cues.with_voices(voices * embedded[:, None]), talk[chosen])
+    hearing = hearing.only(keep, np.zeros(len(hearing.overlaps), dtype=bool))
+    if rng.random() < 0.35:
+        hearing = replace(hearing, survey=replace(hearing.survey, places=None))
+    if rng.random() < 0.55:
+        hearing = with_moods(rng, hearing, who[keep])
+    cues = hearing.cues()
+    embedded = rng.random(len(cues)) < rng.choice([0, 0.35, 1], p=[0.4, 0.12, 0.48]) * cues.seconds.clip(1, 2)
+    return View(cues.with_voices(hearing.embed(cues.pieces) * embedded[:, None]), talk[keep][:, np.unique(who[keep])])
 
 
-def labelled_pairs(rng: Rng, view: View) -> tuple[np.ndarray, np.ndarray]:
-    """Features, and for each pair the share of the smaller group that belongs with the larger one's speaker."""
-    likeness = Likeness(view.cues)
+def labelled_pairs(rng: Rng, view: View, network: Perceptron | None) -> tuple[np.ndarray, np.ndarray]:
+    """Inputs, and for each pair the share of the smaller group that belongs with the larger one's speaker."""
+    likeness = Likeness(view.cues, network)
     alone = np.arange(len(view.cues))
-    history = list(merges(likeness, alone) if WEIGHTS_FILE.exists() else _plausible_merges(rng, view))
+    history = list(merges(likeness, alone)) if network else _plausible_merges(rng, likeness, view.talk.argmax(axis=1))
     speakers = len(set(view.talk.argmax(axis=1)))
-    sizes = np.geomspace(max(speakers, 2), len(alone), 9) * rng.uniform(0.9, 1.2, 9)
-    features, targets = [], []
-    cuts = [after(alone, history[: len(alone) - size]) for size in np.unique(sizes.astype(int).clip(2, len(alone)))]
+    sizes = np.geomspace(max(speakers, 2), len(alone), 6) * rng.uniform(0.9, 1.3, 6)
+    sizes = np.unique(np.r_[sizes, speakers + 1, speakers + 2].astype(int).clip(2, len(alone)))
+    inputs, targets = [], []
+    cuts = [after(alone, history[: len(alone) - size]) for size in sizes]
     for labels in [*cuts, _halved_speakers(rng, view)]:
         if (size := labels.max() + 1) == 1:
             continue
@@ -75,16 +72,16 @@ def labelled_pairs(rng: Rng, view: View) -> tuple[np.ndarray, np.ndarray]:
         some = np.argsort(-closeness)[:30] if len(rows) > 70 else np.arange(0)
         some = np.union1d(some, rng.permutation(len(rows))[: 70 - len(some)])
         rows, columns = rows[some], columns[some]
-        features.append(likeness.describe_pairs(groups[rows], groups[columns], products[rows, columns]))
+        inputs.append(likeness.describe_pairs(groups[rows], groups[columns], products[rows, columns]))
         targets.append(_same(talk[rows], talk[columns]))
         if size <= 2 * speakers:
             some = rng.permutation(len(alone) * size)[:50]
             first, second, cross = likeness.piece_pairs(labels)
-            features.append(likeness.describe_pairs(first[some], second[some], cross[some]))
+            inputs.append(likeness.describe_pairs(first[some], second[some], cross[some]))
             piece, group = np.divmod(some, size)
             rest = talk[group] - view.talk[piece] * (labels[piece] == group)[:, None] * 0.999
             targets.append(_same(view.talk[piece], rest))
-    return np.concatenate(features).astype(np.float16), np.concatenate(targets).astype(np.float16)
+    return np.concatenate(inputs).astype(np.float16), np.concatenate(targets).astype(np.float16)
 
 
 def _halved_speakers(rng: Rng, view: View) -> np.ndarray:
@@ -105,22 +102,15 @@ def _same(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
 
 def _closeness(products: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    return (products / np.sqrt(first * second + 1e-6))[..., :7] @ np.array([3, 1, 1, 0.5, 1, 1, 1])
+    return (products / np.sqrt(first * second + 1e-6))[..., :COMPARED] @ PLAIN_WEIGHTS
 
 
-def _plausible_merges(rng: Rng, view: View) -> Iterator[Merge]:
+def _plausible_merges(rng: Rng, likeness: Likeness, who: np.ndarray) -> list[Merge]:
     """For the first round, before there is a network: merge by plain cosines, with a hint of the truth."""
-    _, products = Likeness(view.cues).grouped(np.arange(len(view.cues)))
-    who = view.talk.argmax(axis=1)
-    hint = rng.uniform(0, 1) * (who[:, None] == who)
-    alive = list(range(len(who)))
-    while len(alive) > 1:
-        among = products[np.ix_(alive, alive)]
-        squares = among.diagonal().T
-        scores = _closeness(among, squares[:, None], squares[None]) + hint[np.ix_(alive, alive)]
-        np.fill_diagonal(scores, -np.inf)
-        kept, absorbed = (alive[index] for index in divmod(int(scores.argmax()), len(alive)))
-        yield Merge(kept, absorbed, 1)
-        products[kept] += products[absorbed]
-        products[:, kept] += products[:, absorbed]
-        alive.remove(absorbed)
+    groups, products = likeness.grouped(np.arange(len(who)))
+    scores = _closeness(products, groups.squares[:, None], groups.squares) + rng.uniform(0, 1) * (who[:, None] == who)
+    names, history = list(range(len(who))), []
+    for kept, absorbed, *_ in hierarchy.average((scores.max() - scores)[np.triu_indices(len(who), 1)]).astype(int):
+        history.append(Merge(names[kept], names[absorbed], 1))
+        names.append(names[kept])
+    return history

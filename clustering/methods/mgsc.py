@@ -9,6 +9,7 @@ from operator import add
 import numpy as np
 
 from clustering.audio.sound import Audio
+from clustering.features.frames import GRID
 from clustering.features.spectra import Spectra
 from clustering.methods.gaussian import Gaussian, Moments, symmetric_measure
 from clustering.methods.published_options import MgscOptions
@@ -24,6 +25,7 @@ SHORTEST_HALF = 50  # frames
 MOST_HALVES = 300
 MOST_CLUSTERS = 100
 SHORTEST_OPENER = 48  # frames: a shorter segment shows too little of a voice to call it a new one
+LEAST_VOICE = GRID.frames_in(3)  # the paper finds a covariance of less too poor to tell a voice by
 LOWERINGS = 0.85 ** np.arange(30)  # of the threshold, when it finds fewer speakers than were given
 
 Threshold = Callable[[int, int], float]  # from the frame counts of a cluster and a segment
@@ -75,13 +77,22 @@ class SequentialClusterer:
             becomes = [kept if cluster == gone else cluster for cluster in becomes]
         return becomes
 
+    def without_scraps(self, least_frames: int) -> list[int]:
+        """What each cluster becomes when those that never grew to this size join the nearest that did."""
+        grown = [index for index, each in enumerate(self.clusters) if each.moments.count >= least_frames]
+        return [
+            min(grown, key=lambda other: symmetric_measure(self.clusters[other], cluster), default=index)
+            for index, cluster in enumerate(self.clusters)
+        ]
+
 
 def diarize(audio: Audio, options: MgscOptions, given: Diarization | None, progress: Progress) -> Diarization:
     _, spectra, segments = measure_segments(audio, given, progress)
-    return cluster_segments(spectra, segments, options) if segments else Diarization()
+    return cluster_segments(spectra, segments, options, given is None) if segments else Diarization()
 
 
-def cluster_segments(spectra: Spectra, segments: Sequence[Segment], options: MgscOptions) -> Diarization:
+def cluster_segments(spectra: Spectra, segments: Sequence[Segment], options: MgscOptions, own: bool) -> Diarization:
+    """`own` segments are the segmenter's, which cuts out just those scraps of a turn that are least like the rest."""
     moments = [Moments.of(spectra.log_mel(segment.frames)) for segment in segments]
     prior = reduce(add, moments).covariance
     scatter = _scatter(spectra, segments, prior, options.shrinkage)
@@ -91,7 +102,10 @@ def cluster_segments(spectra: Spectra, segments: Sequence[Segment], options: Mgs
         decisions = [clusterer.add(each) for each in moments]
         if len(clusterer.clusters) >= min(options.speakers or 1, possible):
             break
-    becomes = clusterer.merge_down(options.speakers or MOST_CLUSTERS)
+    if own and not options.speakers:
+        becomes = clusterer.without_scraps(LEAST_VOICE)
+    else:
+        becomes = clusterer.merge_down(options.speakers or MOST_CLUSTERS)
     measures = [
         {"distance": _rounded(each.distance), "threshold": _rounded(each.threshold), "opened": each.opened}
         for each in decisions

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,14 +46,15 @@ def normalised(clips: np.ndarray) -> np.ndarray:
     return clips * (0.1 / np.maximum(clips.std(axis=1, keepdims=True), 1e-7))
 
 
-def load_network(file: NetworkFile, takes: Port, gives: Port) -> Network:
+def load_network(file: NetworkFile, takes: Port, gives: Port, mend: Callable[[bytes], bytes] = bytes) -> Network:
+    """`mend` may alter the file's content first. The hash is that of what runs."""
     path = file.fetch()
-    return _load(file, path, path.stat().st_mtime_ns, takes, gives)
+    return _load(file, path, path.stat().st_mtime_ns, takes, gives, mend)
 
 
 @functools.lru_cache(maxsize=2)
-def _load(file: NetworkFile, path: Path, _modified: int, takes: Port, gives: Port) -> Network:
-    content = path.read_bytes()
+def _load(file: NetworkFile, path: Path, _modified: int, takes: Port, gives: Port, mend: Callable) -> Network:
+    content = mend(path.read_bytes())
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # whole batches side by side scale better than threads inside one
     options.enable_cpu_mem_arena = False  # it would hold its peak, hundreds of megabytes, through later stages

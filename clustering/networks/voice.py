@@ -55,4 +55,14 @@ class VoiceNetwork:
 
 
 def load_voice() -> VoiceNetwork:
-    return VoiceNetwork(load_network(VOICE, Port("x", 3, BANDS), Port("embedding", 2, DIMENSIONS)))
+    return VoiceNetwork(load_network(VOICE, Port("x", 3, BANDS), Port("embedding", 2, DIMENSIONS), _unrectified))
+
+
+def _unrectified(content: bytes) -> bytes:
+    """Some exports of these weights end in a ReLU, which 3D-Speaker's network lacks.
+
+    It erases half of each embedding, and raises the cosine of two strangers from 0.1 to 0.4. In its place goes the
+    mean of one input, which is that input.
+    """
+    node = b'/xvector/dense/nonlinear/relu/Relu"\x04'  # its name, then the tag and length of its operator's
+    return content.replace(node + b"Relu", node + b"Mean")

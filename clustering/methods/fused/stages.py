@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from clustering.methods.registry import Progress
 
 # Roughly each stage's share of a run. The voice network runs inside clustering, and is timed apart from it.
-SHARES = {"loading": 0.04, "segmentation": 0.4, "spectra": 0.06, "clustering": 0.3, "place": 0.12, "decision": 0.08}
+SHARES = {"channels": 0.04, "segmentation": 0.4, "spectra": 0.06, "clustering": 0.3, "place": 0.12, "decision": 0.08}
 
 
 class Stages:
@@ -24,5 +24,6 @@ class Stages:
         started = time.perf_counter() - sum(self.seconds.values())
         yield lambda fraction: self._progress(before + share * fraction)
         self.seconds[name] += time.perf_counter() - sum(self.seconds.values()) - started
-        self._done = before + share
-        self._progress(min(self._done, 1.0))
+        if share:
+            self._done = before + share
+            self._progress(min(self._done, 1.0))

@@ -29,6 +29,12 @@ def test_merging_down_joins_the_nearest():
     assert fed([0, 9, 2, 11])[0].merge_down(2) == [0, 1, 0, 1]
 
 
+def test_a_cluster_that_stays_small_joins_the_nearest_that_grew():
+    clusterer = fed([0, 9, 0, 9, 6])[0]
+    assert clusterer.without_scraps(300) == [0, 1, 1]
+    assert clusterer.without_scraps(500) == [0, 1, 2]
+
+
 def test_the_threshold_follows_the_length_of_the_segments():
     found = diarize(sample_audio(), "mgsc", SAMPLE_REFERENCE)
     rows = sorted(found.details["explanation"]["segments"][1:], key=lambda row: row["end_ms"] - row["start_ms"])

@@ -3,21 +3,34 @@
 A group is held as sums over its pieces, so joining two groups, or leaving a piece out of one, is arithmetic.
 """
 
-import functools
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
-from clustering.methods.fused.describe.cues import CUES, Cues
+from clustering.methods.fused.describe.cues import CUES, SPEAKER_CUES, TIME_CUES, TINY, TRAITS, Cues
+from clustering.methods.fused.learned.perceptron import Perceptron
 
-WEIGHTS_FILE = Path(__file__).with_name("likeness.npz")
-COMPARED = CUES.index("turn")  # the cues before this one describe a speaker; the rest, when and in which track
-TRACK, WINDOW = CUES.index("track"), CUES.index("window")
-ENOUGH_SECONDS = 60  # more speech than this makes a group no surer, so long meetings look like the training ones
+COMPARED = len(SPEAKER_CUES)
+VOICE, CEPSTRA, TURN, PERIOD, TRACK, WINDOW = map(CUES.index, ("voice", "cepstra", *TIME_CUES))
+# More than this makes a group no surer, so that long meetings look like the training ones.
+ENOUGH_SECONDS, ENOUGH_TURNS, ENOUGH_PERIODS = 60, 12, 4
 PAIRS_AT_ONCE = 8192
-TINY = 1e-6
+
+COMPARISONS = ("product", "cosine", "centred cosine", "distance", "product against within", "recording's mean")
+GROUP_INPUTS = (
+    *("seconds", "seconds embedded", "turns", "share of one period", "share of all speech"),
+    *("several embedded", "several pieces"),
+    *(f"{cue} {measure}" for measure in ("within", "length", "typicality") for cue in SPEAKER_CUES),
+    *TRAITS,
+)
+LIKENESS_INPUTS = (
+    *(f"{cue} {comparison}" for comparison in COMPARISONS for cue in SPEAKER_CUES),
+    "both embedded",
+    *(f"{cue} cosine" for cue in TIME_CUES),
+    *("on one track", "on different tracks", "track balance"),
+    *(f"{side} group's {name}" for side in ("smaller", "larger") for name in GROUP_INPUTS),
+)
 
 
 @dataclass
@@ -43,8 +56,8 @@ class Groups:
 
 
 class Likeness:
-    def __init__(self, cues: Cues) -> None:
-        self.cues = cues
+    def __init__(self, cues: Cues, network: Perceptron) -> None:
+        self.cues, self.network = cues, network
         self._vectors = [cues.vectors[name] for name in CUES]
         lengths = np.stack([(rows * rows).sum(axis=1) for rows in self._vectors], axis=1)
         weights = cues.seconds[:, None] * (lengths > 0)
@@ -56,7 +69,7 @@ class Likeness:
 
     def grouped(self, labels: np.ndarray) -> tuple[Groups, np.ndarray]:
         """The groups that these labels make (-1 is none), and their [group, group, cue] dot products."""
-        members = membership(labels)
+        members = _membership(labels)
         products = np.stack([_dense(sums @ sums.T) for sums in self._summed(members)], axis=2)
         pieces = self.pieces
         sums = (members @ pieces.sums.reshape(len(labels), -1)).reshape(-1, *pieces.sums.shape[1:])
@@ -65,10 +78,10 @@ class Likeness:
     def piece_pairs(self, labels: np.ndarray) -> tuple[Groups, Groups, np.ndarray]:
         """Every piece with every group, piece by piece. A piece is left out of its own group."""
         groups, _ = self.grouped(labels)
-        products = [_dense(rows @ sums.T) for rows, sums in zip(self._vectors, self._summed(membership(labels)))]  # noqa: B905
+        products = [_dense(rows @ sums.T) for rows, sums in zip(self._vectors, self._summed(_membership(labels)))]  # noqa: B905
         piece, group = np.divmod(np.arange(len(labels) * len(groups.seconds)), len(groups.seconds))
         cross = np.stack(products, axis=2).reshape(len(piece), -1) * self.pieces.seconds[piece, None]
-        own = np.flatnonzero((labels[piece] == group) & (groups.seconds[group] > self.pieces.seconds[piece] + 0.1))
+        own = np.flatnonzero((labels[piece] == group) & (groups.seconds[group] > self.pieces.seconds[piece] + TINY))
         others = groups[group]
         rest = others[own].plus(self.pieces[piece[own]], cross[own], sign=-1)
         others.sums[own], others.squares[own] = rest.sums, rest.squares
@@ -81,37 +94,37 @@ class Likeness:
         odds = np.empty(len(products), dtype=np.float32)
         for start in range(0, len(products), PAIRS_AT_ONCE):
             some = np.arange(start, min(start + PAIRS_AT_ONCE, len(products)))
-            odds[some] = _network(self.describe_pairs(first[some], second[some], products[some]))
+            odds[some] = self.network.odds(self.describe_pairs(first[some], second[some], products[some]))
         return odds
 
     def describe_pairs(self, first: Groups, second: Groups, products: np.ndarray) -> np.ndarray:
-        """[pair, feature], the same whichever group is named first."""
+        """[pair, input] in the order of LIKENESS_INPUTS, the same whichever group is named first."""
         sides = [_describe(groups, self.pieces.seconds.sum()) for groups in (first, second)]
         swap = (first.seconds > second.seconds)[:, None]
-        both = (first.sums[:, 0] > 0.01) & (second.sums[:, 0] > 0.01)
+        both = (first.sums[:, 0] > TINY) & (second.sums[:, 0] > TINY)
         cross = products / np.maximum(first.sums[:, 0] * second.sums[:, 0], TINY)
         (norm_a, within_a, typical_a), (norm_b, within_b, typical_b) = (side[0] for side in sides)
-        cosine = cross / np.sqrt(norm_a * norm_b + TINY)
+        cosine = cross / np.sqrt(norm_a * norm_b + TINY**2)
         mean_a, mean_b = (typical[:, :COMPARED] - self._overall / 2 for typical in (typical_a, typical_b))
         centred = (cross[:, :COMPARED] - mean_a - mean_b) / np.sqrt(
-            np.maximum(norm_a[:, :COMPARED] - 2 * mean_a, 0.01) * np.maximum(norm_b[:, :COMPARED] - 2 * mean_b, 0.01)
+            np.maximum(norm_a[:, :COMPARED] - 2 * mean_a, TINY) * np.maximum(norm_b[:, :COMPARED] - 2 * mean_b, TINY)
         )
         compared = (
             cross,
             cosine,
             centred,
-            np.log(np.maximum(norm_a + norm_b - 2 * cross, 0) + 0.01),
-            np.clip(cross / np.sqrt(np.maximum(within_a, 0.01) * np.maximum(within_b, 0.01)), -1.5, 1.5),
+            np.log(np.maximum(norm_a + norm_b - 2 * cross, 0) + TINY),
+            np.tanh(cross / np.sqrt(np.maximum(within_a, TINY) * np.maximum(within_b, TINY))),
             np.broadcast_to(self._overall, centred.shape),
         )
         apart = np.maximum(products[:, WINDOW] - products[:, TRACK], 0)
         together = np.maximum(products[:, TRACK], 0)
         columns = [
             *(values[:, :COMPARED] * both[:, :COMPARED] for values in compared),
-            both[:, :1],
+            both[:, [VOICE]],
             cosine[:, COMPARED:],
-            np.log1p(np.minimum(np.stack([together, apart], axis=1), 100)),
-            ((together - apart) / (together + apart + 0.5))[:, None],
+            np.log1p(np.minimum(np.stack([together, apart], axis=1), ENOUGH_SECONDS)),
+            ((together - apart) / (together + apart + 1))[:, None],
             np.where(swap, sides[1][1], sides[0][1]),
             np.where(swap, sides[0][1], sides[1][1]),
         ]
@@ -126,19 +139,19 @@ def _describe(groups: Groups, all_seconds: float) -> tuple[tuple[np.ndarray, ...
     """Each cue's mean likeness within a group (with and without a piece's to itself) and to the whole recording;
     and the group's own features."""
     weight, weight_squares, own_squares, typical = groups.sums.transpose(1, 0, 2)
-    present = weight > 0.01
-    weight = np.maximum(weight, 0.01)
+    present = weight > TINY
+    weight = np.maximum(weight, TINY)
     norm = np.maximum(groups.squares, 0) / weight**2 * present
     pairs = weight**2 - weight_squares
-    several = present & (pairs > 0.05)
-    within = np.where(several, (groups.squares - own_squares) / np.maximum(pairs, 0.05), norm)
+    several = present & (pairs > TINY)
+    within = np.where(several, (groups.squares - own_squares) / np.maximum(pairs, TINY), norm)
     typical = typical / weight * present
-    amounts = np.stack([groups.seconds, weight[:, 0], 1 / (norm[:, COMPARED] + TINY)], axis=1)
+    amounts = np.stack([groups.seconds, weight[:, VOICE], 1 / (norm[:, TURN] + TINY)], axis=1)
     features = [
-        np.log(0.1 + np.minimum(amounts, [ENOUGH_SECONDS, ENOUGH_SECONDS, 12])),
-        np.maximum(norm[:, COMPARED + 1 : COMPARED + 2], 0.25),
+        np.log1p(np.minimum(amounts, [ENOUGH_SECONDS, ENOUGH_SECONDS, ENOUGH_TURNS])),
+        np.maximum(norm[:, [PERIOD]], 1 / ENOUGH_PERIODS),
         np.sqrt(groups.seconds / all_seconds)[:, None],
-        several[:, :2],
+        several[:, [VOICE, CEPSTRA]],
         (within * several)[:, :COMPARED],
         norm[:, :COMPARED],
         typical[:, :COMPARED],
@@ -147,7 +160,7 @@ def _describe(groups: Groups, all_seconds: float) -> tuple[tuple[np.ndarray, ...
     return (norm, within, typical), np.concatenate(features, axis=1)
 
 
-def membership(labels: np.ndarray) -> sparse.csr_array:
+def _membership(labels: np.ndarray) -> sparse.csr_array:
     pieces = np.flatnonzero(labels >= 0)
     ones = np.ones(len(pieces), dtype=np.float32)
     return sparse.csr_array((ones, (labels[pieces], pieces)), shape=(labels.max() + 1, len(labels)))
@@ -155,16 +168,3 @@ def membership(labels: np.ndarray) -> sparse.csr_array:
 
 def _dense(matrix: np.ndarray | sparse.csr_array) -> np.ndarray:
     return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
-
-
-@functools.cache
-def _layers() -> list[tuple[np.ndarray, np.ndarray]]:
-    saved = np.load(WEIGHTS_FILE, allow_pickle=False)
-    return [(saved[f"weight{layer}"], saved[f"bias{layer}"]) for layer in range(len(saved) // 2)]
-
-
-def _network(features: np.ndarray) -> np.ndarray:
-    *hidden, (last_weight, last_bias) = _layers()
-    for weight, bias in hidden:
-        features = np.maximum(features @ weight + bias, 0)
-    return (features @ last_weight + last_bias)[:, 0]

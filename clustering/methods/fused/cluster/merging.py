@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from clustering.methods.fused.cluster.likeness import Likeness
 
-NEVER = -30.0
+NEVER = -30.0  # the log odds of a pair that can't be merged
 
 
 @dataclass(frozen=True)

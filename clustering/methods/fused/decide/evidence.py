@@ -1,115 +1,124 @@
 """All that bears on whether a speaker talks in a step, as inputs to the deciding network."""
 
-import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
 
-from clustering.methods.fused.describe.cues import piece_means, unit
-from clustering.methods.fused.describe.survey import Survey
+from clustering.methods.fused.cluster.speakers import Labelled
+from clustering.methods.fused.describe.cues import TINY, piece_means
+from clustering.methods.fused.describe.survey import BANDS, Survey, unit
 from clustering.methods.fused.describe.timbre import Timbre
+from clustering.methods.fused.learned.temporal import STEP, to_steps
 from clustering.methods.fused.locate.seats import BACKGROUNDS
-from clustering.methods.fused.locate.shares import BANDS, STEP
-from clustering.methods.fused.segment.tracks import Tracks
+from clustering.methods.fused.locate.shares import PLACE_BANDS
+from clustering.methods.fused.segment.pieces import seconds_of
+from clustering.methods.fused.segment.tracks import Tracks, log_odds
 from clustering.networks.segmentation import GRID
 
-NEARBY_FRAMES = GRID.frames_in(2)
-VOICE_INPUTS = 11
-PLACE_INPUTS = 11
+SYLLABLE_FRAMES = GRID.frames_in(0.2)
+NEARBY_FRAMES = GRID.frames_in(2)  # a track seldom changes hands twice in so long
+LATELY_FRAMES = GRID.frames_in(30)
+ENOUGH_SECONDS = 40  # more speech makes a speaker's models no better, so long meetings look like the training ones
+# Shares are taken of a total with this much added, in frames or in bins, so that they fade where little was heard.
+SCRAP = 4
+UNMIXING_RIDGE = 0.02  # two speakers may sit in one place
 
+OWN_INPUTS = (
+    *("piece's chance", "track in its window", "track nearby", "voice likeness", "voice lead"),
+    *("cepstra fit", "cepstra lead", "pitch fit", "level against their usual", "seconds spoken", "spoke lately"),
+    *(f"share of band {band}" for band in range(PLACE_BANDS)),
+    *("share lead", "mass", "unmixed mass", "unmixed share", "loudness of their share", "usual share", "usual leak"),
+)
+SHARED_INPUTS = (
+    *(f"{count} heard{scale}" for scale in ("", ", log odds") for count in ("nobody", "one", "two")),
+    *("screened", "track change", "low directness", "high directness", "voicing", "embedded"),
+    *(f"{band} level {against}" for against in ("over the noise", "against speech") for band in BANDS),
+    *("dips' share", "dips' depth", "loud sound unheard", "stereo"),
+    *(f"share of {background}" for background in BACKGROUNDS),
+)
 
-@dataclass(frozen=True)
-class Labelled:
-    """Pieces with their speakers. `voices` has a row for each piece, then for each overlap; zeros if not heard."""
-
-    pieces: np.ndarray
-    overlaps: np.ndarray
-    labels: np.ndarray  # [piece]
-    chances: np.ndarray  # [piece, speaker]
-    voices: np.ndarray
-
-    @property
-    def speakers(self) -> int:
-        return self.chances.shape[1]
+Measures = Iterator[tuple[str, np.ndarray]]
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """Without a stereo pair, the inputs about place are zero."""
+
     own: np.ndarray  # [speaker, step, input]
     shared: np.ndarray  # [step, input]
 
 
 def gather_evidence(
-    tracks: Tracks, survey: Survey, timbre: Timbre, labelled: Labelled, shares: np.ndarray | None
+    tracks: Tracks, screened: np.ndarray, survey: Survey, timbre: Timbre, labelled: Labelled, shares: np.ndarray | None
 ) -> Evidence:
     steps = -(-tracks.frames // STEP)
-    spans = np.concatenate([labelled.pieces, labelled.overlaps])
-    levels = against_speech(survey.levels, labelled.pieces)
-    shared = [
-        tracks.counts(),
-        np.log(tracks.counts() + 1e-3) / 4,
-        tracks.change()[:, None],
-        np.minimum(survey.levels, 6) / 3,
-        np.clip(levels, -6, 3) / 2,
-        3 * survey.directness,
-        3 * survey.voicing[:, None],
-        _paint(spans, np.asarray(labelled.voices.any(axis=1, keepdims=True)), tracks.frames),
-        np.broadcast_to(pausing(survey.levels, labelled.pieces), (tracks.frames, 2)),
-    ]
-    own = np.zeros((labelled.speakers, steps, VOICE_INPUTS + PLACE_INPUTS), dtype=np.float16)
-    by_voice = map(to_steps, _by_voice(tracks, levels, timbre, labelled))
-    for index, values in enumerate(
-        itertools.chain(by_voice, _by_place(shares, labelled) if shares is not None else ())
-    ):
-        own[..., index] = values.T  # one at a time: over hours, they don't all fit in memory at full precision
-    return Evidence(own, np.concatenate([*map(to_steps, shared), _background(shares, steps)], axis=1, dtype=np.float16))
+    own = np.zeros((labelled.speakers, steps, len(OWN_INPUTS)), dtype=np.float16)
+    shared = np.zeros((steps, len(SHARED_INPUTS)), dtype=np.float16)
+    _fill(shared, SHARED_INPUTS, _in_steps(_by_sound(tracks, screened, survey, labelled)))
+    _fill(own, OWN_INPUTS, _in_steps(_by_voice(tracks, survey, timbre, labelled)))
+    if shares is not None:
+        _fill(shared, SHARED_INPUTS, _by_background(shares))
+        _fill(own, OWN_INPUTS, _by_place(shares, labelled))
+    return Evidence(own, shared)
 
 
-def to_steps(values: np.ndarray) -> np.ndarray:
-    """[frame, value] to [step, value]."""
-    padded = np.pad(values, ((0, -len(values) % STEP), (0, 0)), mode="edge")
-    return np.mean([padded[offset::STEP] for offset in range(STEP)], axis=0)
+def _fill(inputs: np.ndarray, names: tuple[str, ...], measures: Iterable[tuple[str, np.ndarray]]) -> None:
+    """One at a time: over hours, they don't all fit in memory at full precision."""
+    for name, values in measures:
+        inputs[..., names.index(name)] = values.T
 
 
-def against_speech(levels: np.ndarray, pieces: np.ndarray) -> np.ndarray:
-    return levels - np.median(piece_means(levels, pieces), axis=0).astype(np.float32)
+def _in_steps(measures: Measures) -> Measures:
+    return ((name, to_steps(values)) for name, values in measures)
 
 
-def pausing(levels: np.ndarray, pieces: np.ndarray) -> np.ndarray:
-    """How often, and how deeply, speech dips in this recording. Among people who hesitate, quiet ends no turn."""
-    smooth = ndimage.uniform_filter1d(levels.mean(axis=1), GRID.frames_in(0.2))
-    inside = np.concatenate([smooth[first:end] for first, end in pieces])
-    low, usual = np.percentile(inside, [8, 60])
-    return np.array([6 * np.mean(inside < usual / 2), (usual - low) / 2], dtype=np.float32)
+def _by_sound(tracks: Tracks, screened: np.ndarray, survey: Survey, labelled: Labelled) -> Measures:
+    """[frame] arrays; of one frame, where the whole recording has one value."""
+    for count, chance in zip(("nobody", "one", "two"), tracks.counts.T, strict=True):
+        yield f"{count} heard", chance
+        yield f"{count} heard, log odds", log_odds(chance)
+    yield "screened", log_odds(screened)
+    yield "track change", tracks.change
+    yield from zip(("low directness", "high directness"), survey.directness.T, strict=True)
+    yield "voicing", survey.voicing
+    yield "embedded", _paint(labelled.spans, labelled.embedded, tracks.frames)[:, 0]
+    usual = np.median(piece_means(survey.levels, labelled.pieces), axis=0)
+    for band, level, of_speech in zip(BANDS, survey.levels.T, usual, strict=True):
+        yield f"{band} level over the noise", np.log1p(level)
+        yield f"{band} level against speech", np.arcsinh(level - of_speech)
+
+    # These say how far to trust the tracks. They are best on dry speech that dips between its words, and worst where
+    # echo fills the dips, when they also leave loud stretches unheard.
+    smooth = ndimage.uniform_filter1d(survey.levels.mean(axis=1), SYLLABLE_FRAMES)
+    inside = np.concatenate([smooth[first:end] for first, end in labelled.pieces])
+    dip, middle = np.percentile(inside, [10, 50])
+    yield "dips' share", np.mean(inside < middle / 2)[None]
+    yield "dips' depth", np.log1p(middle - dip)[None]
+    yield "loud sound unheard", log_odds(np.average(tracks.counts[:, 0], weights=(smooth >= middle) * screened))[None]
 
 
-def _by_voice(tracks: Tracks, levels: np.ndarray, timbre: Timbre, labelled: Labelled) -> Iterator[np.ndarray]:
+def _by_voice(tracks: Tracks, survey: Survey, timbre: Timbre, labelled: Labelled) -> Measures:
     """[frame, speaker] arrays."""
     pieces, frames = labelled.pieces, tracks.frames
     members = np.eye(labelled.speakers, dtype=np.float32)[labelled.labels]
-    seconds = members * (np.diff(pieces) / GRID.per_second).astype(np.float32)
+    seconds = members * seconds_of(pieces)[:, None]
     chances = _paint(pieces, labelled.chances, frames)
-    yield chances
-    yield from _spread(tracks, chances)
-    likeness = _voice_likeness(labelled.voices, seconds)
-    spans = np.concatenate([pieces, labelled.overlaps])
-    yield _paint(spans, 2 * likeness, frames)
-    yield _paint(spans, 3 * _lead(likeness) * labelled.voices.any(axis=1, keepdims=True), frames)
-    yield from _by_timbre(timbre, members)
-    loudness = levels.mean(axis=1, keepdims=True)
-    usual_loudness = piece_means(loudness, pieces).T @ seconds / seconds.sum(axis=0)
-    yield np.clip(loudness - usual_loudness.astype(np.float32), -6, 3) / 2
-    yield np.broadcast_to(np.log(np.minimum(seconds.sum(axis=0), 40) / 20), chances.shape)
-    yield np.sqrt(np.abs(ndimage.uniform_filter1d(chances, GRID.frames_in(30), axis=0)))
-
-
-def _by_timbre(timbre: Timbre, members: np.ndarray) -> Iterator[np.ndarray]:
+    yield "piece's chance", chances
+    yield from zip(("track in its window", "track nearby"), _spread(tracks, chances), strict=True)
+    likeness = _voice_likeness(labelled, seconds)
+    yield "voice likeness", _paint(labelled.spans, likeness, frames)
+    yield "voice lead", _paint(labelled.spans, _lead(likeness), frames)
     by_cepstra, by_pitch = np.stack([timbre.frame_scores(own > 0) for own in members.T], axis=2, dtype=np.float32)
-    yield np.clip(by_cepstra / 4, -3, 3)
-    yield np.clip(_lead(by_cepstra) / 4, -3, 3)
-    yield 3 * by_pitch
+    yield "cepstra fit", np.arcsinh(by_cepstra)
+    yield "cepstra lead", np.arcsinh(_lead(by_cepstra))
+    yield "pitch fit", by_pitch
+    loudness = survey.levels.mean(axis=1, keepdims=True)
+    usual_loudness = piece_means(loudness, pieces).T @ seconds / seconds.sum(axis=0)
+    yield "level against their usual", np.arcsinh(loudness - usual_loudness.astype(np.float32))
+    yield "seconds spoken", np.log(np.minimum(seconds.sum(axis=0, keepdims=True), ENOUGH_SECONDS))
+    yield "spoke lately", np.sqrt(np.abs(ndimage.uniform_filter1d(chances, LATELY_FRAMES, axis=0)))
 
 
 def _spread(tracks: Tracks, chances: np.ndarray) -> list[np.ndarray]:
@@ -123,58 +132,57 @@ def _spread(tracks: Tracks, chances: np.ndarray) -> list[np.ndarray]:
             votes = activity[:, :, None] * chances[frames, None]
             nearby = ndimage.uniform_filter1d(votes, NEARBY_FRAMES, axis=0, mode="constant") * NEARBY_FRAMES
             whole = votes.sum(axis=0)
-            whole /= whole.sum(axis=1, keepdims=True) + 8
-            nearby = (nearby + 4 * whole) / (nearby.sum(axis=2, keepdims=True) + 4)
+            whole /= whole.sum(axis=1, keepdims=True) + SCRAP
+            nearby = (nearby + SCRAP * whole) / (nearby.sum(axis=2, keepdims=True) + SCRAP)
             yield np.concatenate([activity @ whole, np.einsum("fl,fls->fs", activity, nearby)], axis=1)
 
     return np.split(tracks.average(carried(), 2 * chances.shape[1]), 2, axis=1)
 
 
-def _voice_likeness(voices: np.ndarray, seconds: np.ndarray) -> np.ndarray:
-    """[span, speaker]: the cosine with the speaker's other pieces."""
+def _voice_likeness(labelled: Labelled, seconds: np.ndarray) -> np.ndarray:
+    """[span, speaker]: the cosine with the speaker's other pieces, or with itself if there are none."""
+    voices = labelled.voices
     centres = seconds.T @ voices[: len(seconds)]
-    own = np.pad(seconds, ((0, len(voices) - len(seconds)), (0, 0))) * voices.any(axis=1, keepdims=True)
+    own = np.pad(seconds, ((0, len(voices) - len(seconds)), (0, 0))) * labelled.embedded
     products = voices @ centres.T
     squares = (centres**2).sum(axis=1) - 2 * own * products + own**2
-    return np.where(squares > 0.01, (products - own) / np.sqrt(np.maximum(squares, 0.01)), voices @ unit(centres).T)
+    return np.where(squares > TINY, (products - own) / np.sqrt(np.maximum(squares, TINY)), voices @ unit(centres).T)
 
 
-def _background(shares: np.ndarray | None, steps: int) -> np.ndarray:
-    """[step, input]: whether there are places at all, and each background's share."""
-    if shares is None:
-        return np.zeros((steps, 1 + BACKGROUNDS), dtype=np.float32)
-    mass = shares[..., :BANDS].sum(axis=2)
-    share = mass[:, -BACKGROUNDS:] / (mass.sum(axis=1, keepdims=True) + 3)
-    return np.pad(3 * share, ((0, 0), (1, 0)), constant_values=1)
+def _by_background(shares: np.ndarray) -> Measures:
+    """[step] arrays."""
+    yield "stereo", np.ones(1)
+    mass = shares[..., :PLACE_BANDS].sum(axis=2)
+    for background, own in zip(BACKGROUNDS, mass.T[-len(BACKGROUNDS) :], strict=True):
+        yield f"share of {background}", own / (mass.sum(axis=1) + SCRAP)
 
 
-def _by_place(shares: np.ndarray, labelled: Labelled) -> Iterator[np.ndarray]:
+def _by_place(shares: np.ndarray, labelled: Labelled) -> Measures:
     """[step, speaker] arrays."""
     speakers = labelled.speakers
-    mass, loudness = shares[..., :BANDS].sum(axis=2), shares[:, :speakers, BANDS]
-    share = mass / (mass.sum(axis=1, keepdims=True) + 3)
-    alone = np.eye(speakers)[labelled.labels].T * np.diff(labelled.pieces).T
-    alone = (alone / alone.sum(axis=1, keepdims=True)).astype(np.float32)
+    alone = np.eye(speakers)[labelled.labels].T * seconds_of(labelled.pieces)
+    alone /= alone.sum(axis=1, keepdims=True)
 
     def usual(values: np.ndarray) -> np.ndarray:
         """[speaker talking alone, speaker]"""
-        return (alone @ piece_means(values[:, :speakers], labelled.pieces // STEP)).astype(np.float32)
+        return (alone @ piece_means(values, labelled.pieces // STEP)).astype(np.float32) + TINY
 
-    usual_mass = usual(mass) + 1e-3
-    usual_share = usual_mass / usual(mass).sum(axis=1, keepdims=True).clip(1e-2)
+    for band in range(PLACE_BANDS):
+        yield f"share of band {band}", shares[:, :speakers, band] / (shares[..., band].sum(axis=1, keepdims=True) + 1)
+    everything = shares[..., :PLACE_BANDS].sum(axis=2)
+    mass, loudness = everything[:, :speakers], shares[:, :speakers, PLACE_BANDS]
+    yield "share lead", _lead(mass / (everything.sum(axis=1, keepdims=True) + SCRAP))
+    yield "mass", np.log1p(mass)
+    usual_total = usual(mass).sum(axis=1)
+    usual_share = usual(mass) / usual_total[:, None]
     # Undo the share that each speaker usually leaks to the others.
-    unmixing = np.linalg.solve(usual_share.T @ usual_share + 0.02 * np.eye(speakers), usual_share.T)
-    unmixed = mass[:, :speakers] @ unmixing.astype(np.float32)
-    band_totals = shares[..., :BANDS].sum(axis=1) + 1
-    leak = (usual_share - np.diag(usual_share.diagonal())).max(axis=0)
-    yield from (3 * shares[:, :speakers, band] / band_totals[:, band, None] for band in range(BANDS))
-    yield 3 * _lead(share[:, :speakers])
-    yield np.log1p(mass[:, :speakers]) / 2
-    yield np.arcsinh(4 * unmixed / usual_mass.sum(axis=1))
-    yield 2 * unmixed / (mass[:, :speakers].sum(axis=1, keepdims=True) + 3)
-    yield np.log(loudness / (usual(loudness).diagonal() + 1e-6) + 0.005) / 2 + 1
-    yield np.broadcast_to(2 * usual_share.diagonal(), loudness.shape)
-    yield np.broadcast_to(4 * leak, loudness.shape)
+    unmixing = np.linalg.solve(usual_share.T @ usual_share + UNMIXING_RIDGE * np.eye(speakers), usual_share.T)
+    unmixed = mass @ unmixing.astype(np.float32)
+    yield "unmixed mass", np.arcsinh(SCRAP * unmixed / usual_total)
+    yield "unmixed share", unmixed / (mass.sum(axis=1, keepdims=True) + SCRAP)
+    yield "loudness of their share", np.log(loudness / usual(loudness).diagonal() + TINY)
+    yield "usual share", usual_share.diagonal()[None]
+    yield "usual leak", (usual_share - np.diag(usual_share.diagonal())).max(axis=0, keepdims=True)
 
 
 def _lead(values: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Step 3: every cue to who speaks in a piece, each as a unit vector, so that likeness is always a dot product."""
+"""Each piece's cues as vectors, so that likeness is always a dot product."""
 
 from dataclasses import dataclass, replace
 
@@ -6,15 +6,20 @@ import numpy as np
 from scipy import ndimage, sparse
 
 from clustering.features.spatial import FREQUENCIES
-from clustering.methods.fused.describe.survey import Survey
+from clustering.methods.fused.describe.survey import Survey, unit
 from clustering.methods.fused.describe.timbre import Timbre
+from clustering.methods.fused.segment.pieces import seconds_of
 from clustering.methods.fused.segment.tracks import HOP_FRAMES, Tracks
 from clustering.networks.segmentation import GRID
-from clustering.networks.voice import DIMENSIONS
 
-CUES = ("voice", "cepstra", "spread", "pitch", "direction", "seat", "head", "turn", "period", "track", "window")
 PLACE_CUES = ("direction", "seat", "head")
-DIRECTION_BINS = 11
+SPEAKER_CUES = ("voice", "cepstra", "tone", "spread", "pitch", *PLACE_CUES)
+TIME_CUES = ("turn", "period", "track", "window")
+CUES = SPEAKER_CUES + TIME_CUES
+TRAITS = ("heard alone", "screened", "loudness", "voicing", "sharpness of place", "strangeness")
+TURN_SECONDS, PERIOD_SECONDS = 4, 40  # about how long someone keeps the floor, and keeps a posture
+TINY = 0.005  # of anything that is usually near 1
+DIRECTION_BINS = 11  # the direct sound's place is steady over so many, while an echo's turns
 # Below this, a room's echoes stay alike as a head moves. Above it they mark one position of the head.
 STEADY_ECHOES = FREQUENCIES < 1300
 
@@ -24,44 +29,46 @@ class Cues:
     """A cue that a piece lacks is a row of zeros."""
 
     vectors: dict[str, np.ndarray | sparse.csr_array]  # [piece, dimension] for each of CUES
-    seconds: np.ndarray  # [piece]
+    pieces: np.ndarray
+    traits: np.ndarray  # [piece, trait]
     speech: np.ndarray  # [piece]: the probability that it is speech at all
-    traits: np.ndarray  # [piece, trait]: how clean, loud, voiced and sharply placed it is
 
     def __len__(self) -> int:
-        return len(self.seconds)
+        return len(self.pieces)
 
     @property
-    def voicing(self) -> np.ndarray:
-        return self.traits[:, 2]
+    def seconds(self) -> np.ndarray:
+        return seconds_of(self.pieces)
 
     def with_voices(self, voices: np.ndarray) -> "Cues":
         return replace(self, vectors=self.vectors | {"voice": voices})
 
 
-def gather_cues(pieces: np.ndarray, tracks: Tracks, survey: Survey, timbre: Timbre) -> Cues:
+def gather_cues(pieces: np.ndarray, tracks: Tracks, screened: np.ndarray, survey: Survey, timbre: Timbre) -> Cues:
     """Everything but the voices, which cost the most."""
     places, sharpness = _place_vectors(survey.places, len(pieces))
     track, window = _track_vectors(pieces, tracks)
     middles = pieces.mean(axis=1) / GRID.per_second
+    strangeness = np.linalg.norm(timbre.means, axis=1, keepdims=True).astype(np.float32)
     vectors = {
-        "voice": np.zeros((len(pieces), DIMENSIONS), dtype=np.float32),
+        "voice": np.zeros((len(pieces), 1), dtype=np.float32),
         "cepstra": unit(timbre.means),
+        # Unlike a direction, this stays small when the pieces differ little, as when one person speaks throughout.
+        "tone": unit(timbre.means) * np.log1p(strangeness),
         "spread": unit(timbre.spreads()),
         "pitch": unit(timbre.pitch_profiles()),
         **places,
-        "turn": _time_vectors(middles / 4),
-        "period": _time_vectors(middles / 40),
+        "turn": _time_vectors(middles / TURN_SECONDS),
+        "period": _time_vectors(middles / PERIOD_SECONDS),
         "track": track,
         "window": window,
     }
-    by_frame = np.column_stack([tracks.counts()[:, :2], survey.levels.mean(axis=1), survey.voicing])
-    nobody, alone, loudness, voicing = piece_means(by_frame, pieces).T
-    strangeness = np.log(np.linalg.norm(timbre.means, axis=1) + 0.1)
-    traits = np.stack([alone, loudness - np.median(loudness), voicing, sharpness, strangeness], axis=1)
-    return Cues(
-        vectors, (np.diff(pieces)[:, 0] / GRID.per_second).astype(np.float32), 1 - nobody, traits.astype(np.float32)
-    )
+    alone, loudness = tracks.counts[:, 1], survey.levels.mean(axis=1)
+    speech = np.minimum(1 - tracks.counts[:, 0], screened)
+    by_frame = np.column_stack([alone, screened, loudness, survey.voicing, speech])
+    alone, screened, loudness, voicing, speech = piece_means(by_frame, pieces).T
+    traits = [alone, screened, loudness - np.median(loudness), voicing, sharpness, np.log1p(strangeness[:, 0])]
+    return Cues(vectors, pieces, np.stack(traits, axis=1, dtype=np.float32), speech)
 
 
 def mean_places(places: np.ndarray) -> np.ndarray:
@@ -69,15 +76,10 @@ def mean_places(places: np.ndarray) -> np.ndarray:
     return places[:, :3] / (places[:, 3:] + 1)
 
 
-def unit(rows: np.ndarray) -> np.ndarray:
-    rows = rows.reshape(len(rows), -1)
-    return (rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)).astype(np.float32)
-
-
 def piece_means(values: np.ndarray, pieces: np.ndarray) -> np.ndarray:
-    """[frame, value] to [piece, value]."""
-    sums = np.pad(values.cumsum(axis=0, dtype=np.float64), ((1, 0), (0, 0)))
-    return (sums[pieces[:, 1]] - sums[pieces[:, 0]]) / np.diff(pieces)
+    """[frame, ...] to [piece, ...]."""
+    sums = np.insert(values.cumsum(axis=0, dtype=np.float64), 0, 0, axis=0)
+    return ((sums[pieces[:, 1]] - sums[pieces[:, 0]]).T / np.diff(pieces)[:, 0]).T
 
 
 def _place_vectors(places: np.ndarray | None, count: int) -> tuple[dict[str, np.ndarray], np.ndarray]:

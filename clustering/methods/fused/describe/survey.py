@@ -17,7 +17,9 @@ MEL_BANDS = 48
 CEPSTRA = 30
 PITCHES = np.geomspace(70, 400, 48)
 PITCH_BINS = 110  # up to 1.7 kHz, where harmonics are still clear
+BANDS = ("low", "middle", "high")
 LEVEL_EDGES = np.searchsorted(HERTZ, [100, 700, 2500, 7000])
+SUSTAIN_FRAMES = 6  # in a tenth of a second a voice's harmonics move on, and a note's stay
 
 
 def _pitch_combs() -> np.ndarray:
@@ -39,6 +41,7 @@ class Survey:
     cepstra: np.ndarray  # [frame, coefficient], at half precision to spare memory
     pitch: np.ndarray  # [frame]: an index into PITCHES
     voicing: np.ndarray  # [frame]: how clear that pitch is, 0 to 1
+    sustain: np.ndarray  # [frame]: how well its harmonics match those of a moment before, up to 1
     levels: np.ndarray  # [frame, band]: log power above the noise floor
     directness: np.ndarray  # [frame, band]: the bins' mean weight
     places: np.ndarray | None  # [piece, 4, bin]: the weighted sum of its points, then the sum of the weights
@@ -57,21 +60,28 @@ def survey_source(stft: Stft, pieces: np.ndarray, silent: np.ndarray) -> Survey:
             frames = slice(*(pieces[index] - first))
             places[index] = _place(block, frames, block.weights[frames])
         quiet = np.flatnonzero(silent[first:end])
-        salience = _pitch_salience(block.power, stft.floor)
+        loudness = np.sqrt(np.sqrt(np.maximum(block.power[:, :PITCH_BINS] - stft.floor[:PITCH_BINS], 0)))
+        salience, harmonics = unit(loudness) @ COMBS, unit(np.diff(loudness))
+        before = harmonics[np.maximum(np.arange(len(harmonics)) - SUSTAIN_FRAMES, 0)]
         return (
             (np.log((block.power + stft.floor) @ TRIANGLES) @ COSINES).astype(np.float16),
             salience.argmax(axis=1).astype(np.int16),
             salience.max(axis=1),
+            np.einsum("fb,fb->f", harmonics, before),
             np.log1p(np.add.reduceat(block.power, LEVEL_EDGES, axis=1)[:, :-1] / floors),
-            np.stack([block.weights[:, :100].mean(axis=1), block.weights[:, 100:].mean(axis=1)], axis=1),
+            np.stack([half.mean(axis=1) for half in np.split(block.weights, [PITCH_BINS], axis=1)], axis=1),
             _place(block, quiet, np.ones((len(quiet), BINS), dtype=np.float32))[None],
         )
 
     looks = parallel_map(look, _blocks_around(pieces, len(silent)))
-    cepstra, pitch, voicing, levels, directness, quiet = (np.concatenate(parts) for parts in zip(*looks, strict=True))
-    if not stft.source.stereo:
-        return Survey(cepstra, pitch, voicing, levels, directness, None, None)
-    return Survey(cepstra, pitch, voicing, levels, directness, places, quiet.sum(axis=0))
+    cepstra, pitch, voicing, sustain, levels, directness, quiet = map(np.concatenate, zip(*looks, strict=True))
+    where = (places, quiet.sum(axis=0)) if stft.source.stereo else (None, None)
+    return Survey(cepstra, pitch, voicing, sustain, levels, directness, *where)
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    rows = rows.reshape(len(rows), -1)
+    return (rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9)).astype(np.float32)
 
 
 def _blocks_around(pieces: np.ndarray, frames: int) -> list[tuple[int, int]]:
@@ -86,8 +96,3 @@ def _place(block: Block, frames: slice | np.ndarray, weights: np.ndarray) -> np.
     if block.points is None:
         return np.zeros((4, BINS), dtype=np.float32)
     return np.vstack([np.einsum("fab,fb->ab", block.points[frames], weights), weights.sum(axis=0)])
-
-
-def _pitch_salience(power: np.ndarray, floor: np.ndarray) -> np.ndarray:
-    loudness = np.sqrt(np.sqrt(np.maximum(power[:, :PITCH_BINS] - floor[:PITCH_BINS], 0)))
-    return (loudness @ COMBS) / (np.linalg.norm(loudness, axis=1, keepdims=True) + 1e-6)

@@ -6,14 +6,16 @@ import numpy as np
 from scipy import ndimage
 
 from clustering.features.spatial import BINS, concentration_for
-from clustering.methods.fused.describe.cues import mean_places, unit
+from clustering.methods.fused.describe.cues import mean_places
+from clustering.methods.fused.describe.survey import unit
+from clustering.methods.fused.segment.pieces import seconds_of
 from clustering.networks.segmentation import GRID
 
 MOST_POSES = 8
 SECONDS_A_POSE = 3.5
 SMOOTHING_BINS = 9
 PRIOR_WEIGHT = 3.0  # of the smoothed place, against a bin's own summed weight
-BACKGROUNDS = 3  # the silences, the room's blend of every voice, and no direction at all
+BACKGROUNDS = ("the silences", "every voice's blend", "no direction")
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Seats:
 
 
 def fit_seats(pieces: np.ndarray, labels: np.ndarray, places: np.ndarray, quiet_place: np.ndarray) -> Seats:
-    seconds = np.diff(pieces)[:, 0] / GRID.per_second
+    seconds = seconds_of(pieces)
     sums: list[np.ndarray] = []
     spent: list[np.ndarray] = []
     owners: list[int] = []
@@ -51,8 +53,8 @@ def fit_seats(pieces: np.ndarray, labels: np.ndarray, places: np.ndarray, quiet_
         spent.append(0.3 * seconds * (labels == speaker))
         owners += [speaker] * (len(sums) - len(owners))
     sums += [quiet_place, _smoothed(places.sum(axis=0)), np.zeros((4, BINS))]
-    owners += list(labels.max() + 1 + np.arange(BACKGROUNDS))
-    spent += [seconds] * BACKGROUNDS
+    owners += list(labels.max() + 1 + np.arange(len(BACKGROUNDS)))
+    spent += [seconds] * len(BACKGROUNDS)
     totals = np.stack(sums)
     smooth = mean_places(_smoothed(totals) * SMOOTHING_BINS)
     means = (totals[:, :3] + PRIOR_WEIGHT * smooth) / (totals[:, 3:] + PRIOR_WEIGHT)

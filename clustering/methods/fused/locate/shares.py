@@ -1,19 +1,19 @@
-"""Step 5: each speaker's share of each moment, overlap included, from where its sound comes from."""
+"""Each speaker's share of each moment, overlap included, from where its sound comes from."""
 
 import numpy as np
 
 from clustering.features.spatial import BINS, END_BIN, FIRST_BIN, ONE, TINY, ZERO, compiled
 from clustering.methods.fused.describe.stft import BLOCK_FRAMES, Stft
+from clustering.methods.fused.learned.temporal import STEP
 from clustering.methods.fused.locate.seats import Seats
 from clustering.threads import parallel_map
 
-STEP = 2  # frames that share one decision
 GROUP = 8  # frames over which a speaker holds one pose
 POSE_ROUNDS = 2
 OWNER_ROUNDS = 5
 BAND_EDGES = np.array([0, 56, 136, 264, BINS])  # 1, 2.25 and 4.25 kHz
-BANDS = len(BAND_EDGES) - 1
-MEASURES = BANDS + 1
+PLACE_BANDS = len(BAND_EDGES) - 1
+MEASURES = PLACE_BANDS + 1
 
 
 def spatial_shares(stft: Stft, seats: Seats, frames: int) -> np.ndarray:
@@ -106,12 +106,12 @@ def _measure(
     for frame in range(len(weights)):
         _weight_over_mixture(densities[frame], weights[frame], mix, ratio)
         for owner in range(len(mix)):
-            for band in range(BANDS):
+            for band in range(PLACE_BANDS):
                 low, high = BAND_EDGES[band], BAND_EDGES[band + 1]
                 out[owner, band] += mix[owner] * _dot(densities[frame, owner, low:high], ratio[low:high])
         ratio *= loudness[frame]
         for owner in range(len(mix)):
-            out[owner, BANDS] += mix[owner] * _dot(densities[frame, owner], ratio)
+            out[owner, PLACE_BANDS] += mix[owner] * _dot(densities[frame, owner], ratio)
 
 
 @compiled

@@ -11,6 +11,7 @@ from clustering.audio.sound import Audio
 from clustering.errors import ModelError
 from clustering.methods.fused import hearing
 from clustering.methods.fused.cluster import speakers
+from clustering.networks.voice import load_voice
 from clustering.timeline import RATE
 from clustering.voiceprints import voiceprints
 from tests.fixtures.sample import SAMPLE_REFERENCE, sample_audio, sample_between
@@ -40,7 +41,7 @@ def test_the_voice_network_separates_mono_and_is_recorded(voice_file):
     assert len(found.speakers) == 3
     assert score(SAMPLE_REFERENCE, found).der < 12
     assert found.details["cues"][0] == "voice network"
-    assert set(found.details["models"]) == {"segmentation", "voice"}
+    assert set(found.details["models"]) == {"segmentation", "voice", "screen", "likeness", "decision"}
 
 
 def test_a_long_meeting_is_clustered_in_stretches_from_a_sample_of_voices(voice_file, monkeypatch):
@@ -132,3 +133,12 @@ def test_voice_prints_match_across_halves_of_a_meeting(voice_file):
     assert all(1 < np.linalg.norm(vector) < 40 for vector in first.values())
     second = {name: vector / np.linalg.norm(vector) for name, vector in second.items()}
     assert all(max(second, key=lambda other: second[other] @ first[name]) == name for name in first)
+
+
+def test_a_whisper_is_no_new_person_and_a_faint_voice_is_noted(shared, voice_file):
+    assert len(diarize(shared / "faults/whispering.flac").speakers) == 2
+    assert any("too faint" in note for note in diarize(shared / "faults/faint-speaker.flac").notes)
+
+
+def test_embeddings_are_signed_whichever_export_gives_them(voice_file):
+    assert (load_voice().embed(sample_between(8, 10).T[:1]) < 0).mean() > 0.3
