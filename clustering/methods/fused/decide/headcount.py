@@ -9,6 +9,7 @@ import numpy as np
 from clustering.methods.fused.decide.evidence import SHARED_INPUTS, Evidence
 from clustering.methods.fused.segment.tracks import SUREST, log_odds
 
+LEAN = 0.3  # the log odds by which the deciding network names too few on simulated meetings
 DIP_DEPTHS = (1.15, 1.35)  # about 9 and 12 dB: where trust in it begins, and where it is greatest
 # On whether anyone talks, and on whether two do. Place tells both better, so stereo trusts it less.
 MOST_TRUST = {"mono": (0.9, 0.6), "stereo": (0.5, 0.3)}
@@ -22,7 +23,7 @@ def with_tracks_heeded(odds: np.ndarray, evidence: Evidence) -> np.ndarray:
     trust = most * np.interp(heard["dips' depth"][0], DIP_DEPTHS, (0, 1))
     anyone = np.minimum(-heard["nobody heard, log odds"], heard["screened"])
     theirs = np.column_stack([anyone, np.minimum(anyone, heard["two heard, log odds"])])
-    odds = odds.clip(-limit, limit)
+    odds = (odds + LEAN).clip(-limit, limit)
     shift = trust * (theirs - odds[:, speakers : speakers + 2])
     likeliest = np.argsort(-odds[:, :speakers], axis=1)[:, :2]
     odds[np.arange(len(odds))[:, None], likeliest] += shift[:, :speakers]

@@ -10,7 +10,6 @@ from clustering.networks.segmentation import GRID
 from clustering.timeline import Turn, true_spans
 
 MOST_AT_ONCE = 4  # after each speaker's odds come those that more than none, one, two and three talk
-WORTH_NAMING = 0.85  # 1 would be exact, but on simulated meetings the network is a little timid
 SMOOTHING_STEPS = 7  # a majority of so many removes turns and pauses under 0.13 s
 
 
@@ -44,5 +43,5 @@ def _worth_naming(chances: np.ndarray, more_than: np.ndarray) -> np.ndarray:
     """
     rank = np.argsort(np.argsort(-chances, axis=1), axis=1)
     enough = np.take_along_axis(np.pad(more_than, ((0, 0), (0, 1))), np.minimum(rank, MOST_AT_ONCE), axis=1)
-    worth = (chances + enough > WORTH_NAMING).astype(np.float32)
+    worth = (chances + enough > 1).astype(np.float32)
     return ndimage.uniform_filter1d(worth, SMOOTHING_STEPS, axis=0) > 0.5
