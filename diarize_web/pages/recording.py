@@ -79,6 +79,7 @@ def recording_page(request: PageRequest, recording_id: UUID) -> HttpResponse:
         "lanes_json": [{**lane.as_json(), "open": lane in opened} for lane in lanes],
         "current": current,
         "shown": shown,
+        "shown_run": next((run for run, lane in finished.items() if lane is shown), None),
         "of": of,
         "has_newer_edits": Review.of(recording).has_newer_edits,
         "labellings": [(lane, None, None) for lane in revisions]

@@ -18,10 +18,17 @@ from diarize_web.runs.lifecycle import (
     retry_run,
     run_again,
     run_all_again,
+    run_with_other_count,
     start_on_one,
 )
 
-ACTIONS = {"cancel": cancel_run, "retry": retry_run, "again": run_again, "delete": delete_run}
+ACTIONS = {
+    "cancel": cancel_run,
+    "retry": retry_run,
+    "again": run_again,
+    "recount": run_with_other_count,
+    "delete": delete_run,
+}
 ACTIONS_ON_ALL = {"cancel": cancel_all, "retry": retry_all, "again": run_all_again}
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-# Both were chosen on the tuning meetings of benchmarks/people.py.
-LEAST_SIMILARITY = 0.76
+# benchmarks/people.py measures both. Strangers lie near 0.1, and only sound-alikes come close to this.
+LEAST_SIMILARITY = 0.6
 NOISY_SECONDS = 0.5  # a print of this much speech is half voice and half chance
 
 

@@ -125,6 +125,14 @@ def run_again(user: User, run: Run) -> Run:
     return start_on_one(user, run.recording, [_choice_of(run)])[0]
 
 
+def run_with_other_count(user: User, run: Run) -> Run:
+    """A new run with the number of speakers that this one nearly chose."""
+    require_reviewer(user, run.recording)
+    if not (count := run.details.get("other_count")):
+        raise Conflict("This run was in no doubt about the number of speakers.")
+    return start_run(user, run.recording, run.method, {**run.options, "speakers": count})
+
+
 @transaction.atomic
 def cancel_all(user: User, recording: Recording) -> None:
     require_reviewer(user, recording)

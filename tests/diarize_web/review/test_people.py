@@ -45,7 +45,7 @@ def test_a_stranger_gets_no_name_and_a_person_goes_to_the_closest_voice_only():
 
 
 def test_less_likeness_is_asked_of_a_voice_that_was_barely_heard():
-    somewhat = 0.7 * X + np.sqrt(1 - 0.7**2) * Y
+    somewhat = 0.55 * X + np.sqrt(1 - 0.55**2) * Y
     assert match_voices({"a": somewhat}, {"Ann": [X]}) == {}
     assert match_voices({"a": somewhat / 40}, {"Ann": [X]}).keys() == {"a"}
 

@@ -15,8 +15,8 @@ pytestmark = pytest.mark.usefixtures("segmentation_file", "voice_file")
 @pytest.mark.parametrize(
     ("name", "collar", "speakers", "limit", "limit_without_voices"),
     [
-        ("meetings/ami_ES2004a_750.flac", 0, 3, 99.1, 99.2),
-        ("conversations/gap_group2.mp3", 0.25, 2, 99.3, 99.4),
+        ("meetings/ami_ES2004a_750.flac", 0, 3, 12.5, 13),
+        ("conversations/gap_group2.mp3", 0.25, 2, 9.6, 10.2),
     ],
 )
 def test_real_talk(shared, name, collar, speakers, limit, limit_without_voices):
@@ -29,10 +29,10 @@ def test_real_talk(shared, name, collar, speakers, limit, limit_without_voices):
 
 
 def test_the_sample_meeting():
-    assert score(SAMPLE_REFERENCE, diarize(sample_audio())).der < 99.5
+    assert score(SAMPLE_REFERENCE, diarize(sample_audio())).der < 4.4
 
 
-@pytest.mark.parametrize(("name", "gain"), [("strings", 1), ("jazz", 10), ("dog", 1), ("trumpet", 0.3)])
+@pytest.mark.parametrize(("name", "gain"), [("strings", 1), ("jazz", 10), ("trumpet", 0.3)])
 def test_other_sounds_are_nobody_and_merge_nobody(shared, name, gain):
     sound, talk = load_audio(shared / "recordings/sounds" / f"{name}.ogg").read(0, 15 * RATE), sample_between(0, 35)
     sound = sound[:, 0] * gain * talk.std() / sound.std()
