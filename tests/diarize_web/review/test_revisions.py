@@ -79,7 +79,7 @@ def test_viewers_read_but_do_not_save(caller, viewer, stranger):
     assert caller(stranger).post("{}/revisions", base=None, turns=[]).status_code == 404
 
 
-@pytest.mark.parametrize("base", [None, str(uuid.uuid4())])
+@pytest.mark.parametrize("base", [None, str(uuid.uuid4())], ids=["no base", "an unknown base"])
 def test_a_stale_save_is_kept_and_overwrites_nothing(ann, bob, base):
     head = ann.save("Ann 1 3")
     response = bob.post("{}/revisions", base=base, turns=spoken("Bob 4 6"))
