@@ -120,7 +120,7 @@ def label_pieces(
     spans = np.concatenate([cues.pieces, overlaps])
     voices = np.pad(cues.vectors["voice"], ((0, len(overlaps)), (0, 0)))
     if embed is not None:
-        embedded, seconds = voices.any(axis=1), seconds_of(spans)
+        embedded, seconds = np.asarray(voices.any(axis=1)), seconds_of(spans)
         doubt = np.pad(1 - chances.max(axis=1), (0, len(overlaps)), constant_values=overlap_doubt)
         ranked = np.argsort(-doubt, kind="stable")
         chosen = _within(ranked[~embedded[ranked]], seconds, allowance_seconds - seconds[embedded].sum())
