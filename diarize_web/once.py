@@ -51,11 +51,17 @@ class Once:
 
         response = self.get_response(request)
         with suppress(DatabaseError):
-            if response.streaming or response.status_code in DID_NOTHING or response.status_code >= 500:
-                cache.delete(key)
-            else:
+            if _is_kept(request, response):
                 cache.set(key, cipher.encrypt(pickle.dumps(response)), KEPT_SECONDS)
+            else:
+                cache.delete(key)
         return response
+
+
+def _is_kept(request: HttpRequest, response: HttpResponseBase) -> bool:
+    """Someone who stays signed out changed nothing, and must not fill the cache that counts failed sign-ins."""
+    did_nothing = response.status_code in DID_NOTHING or response.status_code >= 500
+    return not (did_nothing or response.streaming) and hasattr(request, "user") and request.user.is_authenticated
 
 
 def _is_api(request: HttpRequest) -> bool:

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from click.testing import CliRunner
 
 from clustering.cli import main
@@ -15,7 +14,6 @@ ROOT = Path(__file__).parents[3]
 
 
 def test_the_commands_give_the_papers_tables(shared, tmp_path, monkeypatch):
-    pytest.importorskip("pyroomacoustics")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/experiments.md").read_text(), re.DOTALL)
