@@ -3,13 +3,13 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from clustering.errors import ModelError
 from clustering.networks.files import check_hub_answers, models_folder
+from clustering.progress import Progress
 
 DEFAULT_MODEL = "openai/whisper-small"
 PINNED = {  # revision, and bytes to download
@@ -21,8 +21,6 @@ NEEDED = re.compile(
 )
 LAYOUT = 3  # of a prepared folder. A change to the graphs needs the next number.
 DOWNLOAD_SHARE = 0.9  # of the progress
-
-Progress = Callable[[float], None]
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from threadpoolctl import threadpool_limits
 from clustering.audio.sound import Audio
 from clustering.formats.coverage import check_length
 from clustering.formats.source import naming
+from clustering.progress import Progress
 from clustering.timeline import RATE, Diarization, Span, Turn
-from clustering.transcription.checkpoints import DEFAULT_MODEL, Checkpoint, Progress
+from clustering.transcription.checkpoints import DEFAULT_MODEL, Checkpoint
 from clustering.transcription.languages import language_code
 from clustering.transcription.leaks import without_leaks
 from clustering.transcription.placing import with_origins
