@@ -9,9 +9,8 @@ INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint requireme
 run: .venv/.installed
 	exec $(BIN)/diarize-web serve --port $(PORT)
 
-# Three processes fill two cores, since many tests wait for a server.
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses=3
+	$(BIN)/pytest --numprocesses=2
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check
