@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.core.files.base import ContentFile
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from clustering.formats import LABEL_SUFFIXES
@@ -39,4 +38,4 @@ def sample(request: PageRequest, project_id: UUID) -> HttpResponse:
     messages.info(
         request, "This sample is synthetic: three computer voices in a simulated room. Its words are their script."
     )
-    return redirect(reverse("recording", args=[recording.id]) + "?of=head")  # which leaves room for the words
+    return redirect("recording", recording.id)
