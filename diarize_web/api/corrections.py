@@ -8,6 +8,7 @@ from ninja import Field, Query, Router, Schema, Status
 from pydantic import model_validator
 
 from diarize_web.api.base import ApiRequest, Body, Page, Paging, page_of
+from diarize_web.api.waiting import Changes
 from diarize_web.api.word_rows import WordRow, sent_rows, stored_row
 from diarize_web.recordings.access import get_recording
 from diarize_web.transcripts import corrections
@@ -63,9 +64,11 @@ class CorrectionDetail(CorrectionOut):
 
 
 @router.get("/recordings/{uuid:recording_id}/transcript/corrections", response=Page[CorrectionOut])
-def list_corrections(request: ApiRequest, recording_id: UUID, paging: Query[Paging]) -> dict:
+def list_corrections(request: ApiRequest, recording_id: UUID, paging: Query[Paging], changes: Query[Changes]) -> dict:
     """Newest first."""
     found = corrections.corrections_of(request.user, get_recording(request.user, recording_id))
+    if changes.changed_since:
+        found = found.filter(created_at__gt=changes.changed_since)
     return page_of(found, paging, lambda page: list(map(corrections.correction_json, page)))
 
 

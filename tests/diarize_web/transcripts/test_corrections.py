@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone
 
 from diarize_web.transcripts.signals import transcript_changed
 from tests.fixtures.words import add_file, retype, said, whisper_json, words_in
@@ -137,6 +138,14 @@ def test_an_earlier_approval_does_not_cover_a_transcript_that_came_after_it(ann,
 def test_labels_can_be_approved_alone(ann):
     ann.post("{}/review/approve", revision=None, words=0)
     assert ann.get("{}/transcript")["approved"] is False
+
+
+def test_the_history_lists_what_is_new_since_a_moment(ann):
+    retype(ann, words_in(ann, 2), "Fine.")
+    cursor = timezone.now().isoformat()
+    assert ann.get("{}/transcript/corrections", changed_since=cursor)["count"] == 0
+    retype(ann, words_in(ann, 2), "Good.")
+    assert ann.get("{}/transcript/corrections", changed_since=cursor)["count"] == 1
 
 
 def test_a_file_replaces_corrections_only_when_told_to_and_can_be_undone(ann):
